@@ -1,0 +1,74 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/weir/api.h version_lines REGEX "^#define WEIR_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
+list(JOIN version_parts "." version)
+project(weir VERSION ${version} LANGUAGES C
+        DESCRIPTION "Object pools that catch misuse and beat general allocators")
+
+option(WEIR_TESTS "Build the tests (needs cmocka)" OFF)
+option(WEIR_EXAMPLES "Build the examples (needs SDL2)" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+  endif()
+  include(cmake/warnings.cmake)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+
+set(weir_sources
+    src/core/context.c
+    src/core/map.c
+    src/core/platform.c
+    src/core/poison.c
+    src/core/policy.c
+    src/core/status.c
+    src/pool/array_pool.c
+    src/pool/batch.c
+    src/pool/growth.c
+    src/pool/idle.c
+    src/pool/iterate.c
+    src/pool/layout.c
+    src/pool/lease.c
+    src/pool/level.c
+    src/pool/object.c
+    src/pool/pool.c
+    src/pool/registry.c
+    src/pool/slab.c
+    src/pool/tables.c)
+
+include(GNUInstallDirs)
+
+function(weir_add_library target kind)
+  add_library(${target} ${kind} ${weir_sources})
+  add_library(weir::${target} ALIAS ${target})
+  target_compile_features(${target} PUBLIC c_std_11)
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE src)
+  target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME weir C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+endfunction()
+
+weir_add_library(weir STATIC)
+
+if(PROJECT_IS_TOP_LEVEL)
+  weir_add_library(shared SHARED)
+  # Inline code reads the pool's layout, which may change with each minor version.
+  set_target_properties(shared PROPERTIES
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  include(cmake/install.cmake)
+endif()
+
+if(WEIR_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(WEIR_EXAMPLES)
+  add_subdirectory(examples)
+endif()

@@ -1,0 +1,41 @@
+# A thin front for CMake. README.md lists the targets.
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+MAKEFLAGS += --no-print-directory
+
+# $(call build,NAME,SOURCE,OPTIONS) configures and builds in build/NAME.
+build = cmake -S $(2) -B build/$(1) --log-level=WARNING $(3) && cmake --build build/$(1) -j $(JOBS)
+
+.PHONY: all run test check bench install format clean
+
+all:
+	$(call build,lib,.)
+
+run:
+	@scripts/setup run
+	$(call build,run,.,-DWEIR_EXAMPLES=ON)
+	build/run/examples/torchlight --script
+
+test:
+	@scripts/setup test
+	$(call build,test,.,-DWEIR_TESTS=ON -DWEIR_EXAMPLES=ON)
+	cd build/test && ctest --output-on-failure -j $(JOBS)
+
+check:
+	@scripts/setup check
+	JOBS=$(JOBS) scripts/check
+
+bench:
+	@scripts/setup bench
+	$(MAKE) install PREFIX="$(CURDIR)/build/installed" >/dev/null
+	$(call build,bench,bench,-DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_PREFIX_PATH="$(CURDIR)/build/installed")
+	build/bench/bench $(if $(WORKLOADS),-w "$(WORKLOADS)") $(addprefix -s ,$(SIZES)) $(SUITES)
+
+install: all
+	cmake --install build/lib --prefix "$(PREFIX)"
+
+format:
+	scripts/sources | xargs clang-format -i
+
+clean:
+	rm -rf build

@@ -1,0 +1,29 @@
+# A project of its own, so that it sees libweir as users do: installed.
+cmake_minimum_required(VERSION 3.21)
+project(weir_bench LANGUAGES C CXX)
+
+include(../cmake/warnings.cmake)
+set(CMAKE_CXX_STANDARD 20)
+
+find_package(weir REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(MIMALLOC mimalloc REQUIRED)
+find_library(TCMALLOC tcmalloc_minimal REQUIRED)
+find_library(JEMALLOC jemalloc REQUIRED)
+
+add_executable(bench
+    allocators.cpp
+    arrays.cpp
+    footprint.cpp
+    frames.cpp
+    harness.cpp
+    main.cpp
+    objects.cpp
+    workloads.cpp)
+target_compile_definitions(bench PRIVATE
+    MIMALLOC_PATH="${MIMALLOC}" TCMALLOC_PATH="${TCMALLOC}" JEMALLOC_PATH="${JEMALLOC}")
+
+# The allocators load at start-up, which gives them their fastest thread-local storage. The C and
+# C++ libraries come first, so that malloc and new stay theirs.
+target_link_options(bench PRIVATE LINKER:--no-as-needed -lc -lstdc++)
+target_link_libraries(bench PRIVATE weir::weir ZLIB::ZLIB ${MIMALLOC} ${TCMALLOC} ${JEMALLOC})

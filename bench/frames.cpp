@@ -1,0 +1,157 @@
+// A frame: update every particle, release those that expire, and spawn as many.
+#include "allocators.hpp"
+#include "harness.hpp"
+#include "suites.hpp"
+
+#include <weir/weir.h>
+
+#include <algorithm>
+#include <memory>
+#include <plf_colony.h>
+
+namespace {
+
+constexpr size_t updates_per_pass = 2'000'000;
+constexpr uint32_t longest_life = 64; // frames, so about 3% expire in each
+constexpr uint32_t settling_frames = 3 * longest_life;
+
+struct Particle {
+    float x, y, z;
+    float vx, vy, vz;
+    uint32_t life;
+    uint32_t colour;
+
+    // False once it has expired.
+    BENCH_INLINE bool update() {
+        x += vx;
+        y += vy;
+        z += vz;
+        return --life != 0;
+    }
+};
+
+class Spawner {
+public:
+    BENCH_INLINE Particle next() {
+        state_ = state_ * 6364136223846793005U + 1442695040888963407U;
+        auto random = static_cast<uint32_t>(state_ >> 32);
+        return {0, 0, 0, 1, 2, 3, 1 + random % longest_life, random};
+    }
+
+private:
+    uint64_t state_ = 1;
+};
+
+// `sweep` calls `keep` on each particle, and releases it on false. It returns how many went.
+struct WeirParticles {
+    weir_pool *pool = nullptr;
+    WeirParticles() {
+        weir_pool_desc desc{};
+        desc.object_size = sizeof(Particle);
+        desc.alignment = alignof(Particle);
+        require(weir_pool_create(&desc, &pool) == WEIR_OK, "no pool");
+    }
+    BENCH_INLINE void add(Particle particle) const {
+        *static_cast<Particle *>(weir_pool_get(pool)) = particle;
+    }
+    template <class Keep>
+    BENCH_INLINE size_t sweep(Keep keep) {
+        size_t gone = 0;
+        weir_pool_iter it = weir_pool_iterate(pool);
+        while (auto *particle = static_cast<Particle *>(weir_pool_next(&it))) {
+            if (!keep(*particle)) {
+                weir_pool_release(pool, particle);
+                gone++;
+            }
+        }
+        return gone;
+    }
+};
+
+struct ColonyParticles {
+    plf::colony<Particle> colony;
+    BENCH_INLINE void add(Particle particle) {
+        colony.insert(particle);
+    }
+    template <class Keep>
+    BENCH_INLINE size_t sweep(Keep keep) {
+        size_t before = colony.size();
+        for (auto it = colony.begin(); it != colony.end();) {
+            if (keep(*it)) {
+                ++it;
+            } else {
+                it = colony.erase(it);
+            }
+        }
+        return before - colony.size();
+    }
+};
+
+// Compacts in place, which keeps the order and lets loads run ahead.
+struct PointerParticles {
+    Allocator heap = mimalloc();
+    std::vector<Particle *> pointers;
+    BENCH_INLINE void add(Particle particle) {
+        pointers.push_back(new (heap.allocate(sizeof particle)) Particle(particle));
+    }
+    template <class Keep>
+    BENCH_INLINE size_t sweep(Keep keep) {
+        return std::erase_if(pointers, [&](Particle *particle) {
+            if (keep(*particle)) {
+                return false;
+            }
+            heap.free(particle);
+            return true;
+        });
+    }
+};
+
+template <class Particles>
+__attribute__((noinline)) void run_frames(Particles &particles, Spawner &spawner, size_t frames) {
+    for (size_t frame = 0; frame < frames; frame++) {
+        size_t gone = particles.sweep([](Particle &particle) { return particle.update(); });
+        for (size_t i = 0; i < gone; i++) {
+            particles.add(spawner.next());
+        }
+    }
+}
+
+// A sparse pool once held `sparseness` times as many, and lost the rest at random.
+template <class Particles>
+Contestant contestant(size_t live, uint32_t sparseness) {
+    return [=]() -> Pass {
+        auto particles = std::make_shared<Particles>();
+        Spawner spawner;
+        for (size_t i = 0; i < live * sparseness; i++) {
+            particles->add(spawner.next());
+        }
+        size_t count = live * sparseness - particles->sweep([=](const Particle &particle) {
+            return (particle.colour >> 16) % sparseness == 0;
+        });
+        run_frames(*particles, spawner, settling_frames);
+        return [=]() mutable {
+            size_t frames = updates_per_pass / live;
+            run_frames(*particles, spawner, frames);
+            return frames * count;
+        };
+    };
+}
+
+} // namespace
+
+void bench_frames() {
+    print_heading("a frame, ns a particle", {"weir", "colony", "pointers"});
+    Ratios ratios;
+    for (size_t live : {1000U, 10'000U, 100'000U, 500'000U}) {
+        for (uint32_t sparseness : {1U, 4U}) {
+            std::vector<double> ns = race({contestant<WeirParticles>(live, sparseness),
+                                           contestant<ColonyParticles>(live, sparseness),
+                                           contestant<PointerParticles>(live, sparseness)});
+            std::string name = short_count(live) + (sparseness > 1 ? ", a quarter full" : ", full");
+            print_row(name, ns);
+            ratios.add(name, std::min(ns[1], ns[2]) / ns[0]);
+        }
+    }
+    ratios.print_mean("a frame, over the better peer", 1.4);
+    ratios.print_worst("a frame", 0.75);
+}

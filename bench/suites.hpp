@@ -1,0 +1,9 @@
+// Each suite prints a table, then its verdicts on lines that start with "=".
+#pragma once
+
+#include "workloads.hpp"
+
+void bench_objects(const std::vector<Workload> &workloads);
+void bench_frames();
+void bench_arrays();
+void bench_footprint();

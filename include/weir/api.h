@@ -1,0 +1,44 @@
+// The version, and the compiler switches that every header shares.
+#ifndef WEIR_API_H
+#define WEIR_API_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define WEIR_VERSION_MAJOR 0
+#define WEIR_VERSION_MINOR 1
+#define WEIR_VERSION_PATCH 0
+
+#ifdef __cplusplus
+#define WEIR_BEGIN_DECLS extern "C" {
+#define WEIR_END_DECLS }
+#define WEIR_ALIGNOF(T) alignof(T)
+#else
+#define WEIR_BEGIN_DECLS
+#define WEIR_END_DECLS
+#define WEIR_ALIGNOF(T) _Alignof(T)
+#endif
+
+// Marks the library's exported functions. Define it yourself to hide or re-export them.
+#ifndef WEIR_API
+#if defined(__GNUC__) && !defined(_WIN32)
+#define WEIR_API __attribute__((visibility("default")))
+#else
+#define WEIR_API
+#endif
+#endif
+
+#ifdef __GNUC__
+#define WEIR_INLINE static inline __attribute__((always_inline, unused))
+#define WEIR_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define WEIR_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define WEIR_ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+#else
+#define WEIR_INLINE static inline
+#define WEIR_LIKELY(condition) (condition)
+#define WEIR_UNLIKELY(condition) (condition)
+#define WEIR_ASSUME(condition) ((void)0)
+#endif
+
+#endif

@@ -1,0 +1,61 @@
+// What an instance takes from its host: memory, time, and somewhere to report misuse.
+#ifndef WEIR_ENV_H
+#define WEIR_ENV_H
+
+#include "status.h"
+
+WEIR_BEGIN_DECLS
+
+// Set both functions or neither. They must not call into the instance that they serve.
+typedef struct weir_allocator {
+    // Returns `size` bytes at a multiple of `alignment` (a power of two), or NULL. The size is
+    // never 0, and need not be a multiple of the alignment.
+    void *(*allocate)(size_t size, size_t alignment, void *user);
+    // `size` is the one that `memory` was allocated with.
+    void (*free)(void *memory, size_t size, void *user);
+    void *user;
+} weir_allocator;
+
+typedef struct weir_clock {
+    uint64_t (*now_ns)(void *user); // never goes back
+    void *user;
+} weir_clock;
+
+// One refused call or finding. Its strings last only until the callback returns.
+typedef struct weir_diagnostic {
+    weir_status status;
+    const char *subject; // the name of the instance
+    const char *call;    // the function that was called
+    const char *cause;   // a phrase for people
+    const void *pointer; // the pointer concerned, or NULL
+} weir_diagnostic;
+
+typedef struct weir_diagnostics {
+    // Gets every diagnostic, except those that its own calls into the same instance cause.
+    void (*report)(const weir_diagnostic *diagnostic, void *user);
+    void *user;
+} weir_diagnostics;
+
+// Copied when an instance is made. A zeroed part means its default: the C library's heap, the
+// system's monotonic clock, and one line on stderr (the first ten, then one a second).
+typedef struct weir_env {
+    weir_allocator allocator;
+    weir_clock clock;
+    weir_diagnostics diagnostics;
+} weir_env;
+
+// Bounds a resumable call. A zero field sets no bound. At least one step is always taken.
+typedef struct weir_limit {
+    size_t count;
+    uint64_t time_ns;
+} weir_limit;
+
+#ifdef __cplusplus
+#define WEIR_NO_LIMIT (weir_limit{0, 0})
+#else
+#define WEIR_NO_LIMIT ((weir_limit){0, 0})
+#endif
+
+WEIR_END_DECLS
+
+#endif

@@ -1,0 +1,31 @@
+// A description of an object, which any number of pools may share.
+#ifndef WEIR_TYPE_H
+#define WEIR_TYPE_H
+
+#include "api.h"
+
+WEIR_BEGIN_DECLS
+
+typedef void weir_hook(void *object, void *user);
+typedef bool weir_checked_hook(void *object, void *user);
+
+// Every field but `size` is optional. Array pools use no hook.
+typedef struct weir_type {
+    const char *name;
+    size_t size;      // bytes
+    size_t alignment; // a power of two; 0 means that of max_align_t
+
+    // Builds an object in raw memory. On false nothing is disposed. Without it, objects are zeroed.
+    weir_checked_hook *construct;
+    weir_hook *on_get;     // the object is already live
+    weir_hook *on_release; // the object is no longer live
+    weir_hook *dispose;
+    void *user; // passed to the four hooks
+
+    // Set for a type that holds pointers or secrets: its arrays are zeroed when released.
+    bool wipe_arrays;
+} weir_type;
+
+WEIR_END_DECLS
+
+#endif

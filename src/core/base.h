@@ -1,0 +1,54 @@
+// Compiler hints and arithmetic that the whole library uses.
+#ifndef WR_BASE_H
+#define WR_BASE_H
+
+#include <weir/api.h>
+
+#ifdef __GNUC__
+#define WR_NOINLINE __attribute__((noinline))
+#define WR_COLD __attribute__((cold, noinline))
+#define WR_UNROLL _Pragma("GCC unroll 4")
+#define WR_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define WR_NOINLINE
+#define WR_COLD
+#define WR_UNROLL
+#define WR_PRINTF(format_index)
+#endif
+
+static inline size_t wr_min(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t wr_max(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+// `alignment` is a power of two.
+static inline size_t wr_align_up(size_t value, size_t alignment) {
+    return (value + alignment - 1) & ~(alignment - 1);
+}
+
+// `value` is not 0.
+static inline unsigned wr_floor_log2(size_t value) {
+#ifdef __GNUC__
+    return 63U ^ (unsigned)__builtin_clzll(value);
+#else
+    unsigned log = 0;
+    while (value >>= 1) {
+        log++;
+    }
+    return log;
+#endif
+}
+
+static inline size_t wr_ceil_power_of_two(size_t value) {
+    return value <= 1 ? 1 : (size_t)2 << wr_floor_log2(value - 1);
+}
+
+// Spreads a key over the high bits.
+static inline uint64_t wr_scramble(uint64_t key) {
+    return key * UINT64_C(0x9E3779B97F4A7C15);
+}
+
+#endif

@@ -1,0 +1,38 @@
+// An instance's name and its resolved weir_env.
+#ifndef WR_CONTEXT_H
+#define WR_CONTEXT_H
+
+#include "core/base.h"
+
+#include <weir/env.h>
+
+typedef struct wr_context {
+    weir_env env;
+    size_t bytes; // allocated through this context and not yet freed
+    uint64_t last_print_ns;
+    uint32_t printed;
+    uint32_t suppressed;
+    bool reporting; // inside the diagnostic callback, where the instance must not be destroyed
+    char name[64];
+} wr_context;
+
+// Fills in the defaults. `env` may be NULL. A bad one is reported as a misuse of `call`.
+weir_status wr_context_init(wr_context *context, const weir_env *env, const char *name,
+                            const char *call);
+
+void *wr_allocate(wr_context *context, size_t size, size_t alignment);
+
+// `memory` may be NULL, or may hold `context` itself.
+void wr_free(wr_context *context, void *memory, size_t size);
+
+static inline uint64_t wr_now_ns(const wr_context *context) {
+    return context->env.clock.now_ns(context->env.clock.user);
+}
+
+// Both report a diagnostic and return `status`. The first gives the status's own message as cause.
+WR_COLD weir_status wr_report(wr_context *context, weir_status status, const char *call,
+                              const void *pointer);
+WR_COLD weir_status wr_reportf(wr_context *context, weir_status status, const char *call,
+                               const char *format, ...) WR_PRINTF(4);
+
+#endif

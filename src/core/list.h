@@ -1,0 +1,49 @@
+// A circular, intrusive, doubly linked list. The head is a link that belongs to no item.
+#ifndef WR_LIST_H
+#define WR_LIST_H
+
+#include <weir/api.h>
+
+typedef struct wr_link {
+    struct wr_link *next;
+    struct wr_link *prev;
+} wr_link;
+
+#define WR_CONTAINER(pointer, type, member)                                                        \
+    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+
+// The body must not remove `link`.
+#define WR_EACH_LINK(link, head)                                                                   \
+    for (wr_link *link = (head)->next; (link) != (head); (link) = (link)->next)
+
+static inline void wr_list_init(wr_link *head) {
+    head->next = head->prev = head;
+}
+
+static inline bool wr_list_empty(const wr_link *head) {
+    return head->next == head;
+}
+
+static inline void wr_list_insert(wr_link *prev, wr_link *link, wr_link *next) {
+    link->next = next;
+    link->prev = prev;
+    next->prev = link;
+    prev->next = link;
+}
+
+static inline void wr_list_push_front(wr_link *head, wr_link *link) {
+    wr_list_insert(head, link, head->next);
+}
+
+static inline void wr_list_push_back(wr_link *head, wr_link *link) {
+    wr_list_insert(head->prev, link, head);
+}
+
+static inline void wr_list_remove(const wr_link *link) {
+    wr_link *next = link->next;
+    wr_link *prev = link->prev;
+    prev->next = next;
+    next->prev = prev;
+}
+
+#endif

@@ -1,0 +1,34 @@
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): posix_memalign and madvise
+
+#include "core/platform.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <time.h>
+
+void *wr_system_allocate(size_t size, size_t alignment, void *user) {
+    (void)user;
+    void *memory = NULL;
+    if (posix_memalign(&memory, alignment < sizeof(void *) ? sizeof(void *) : alignment, size)) {
+        return NULL;
+    }
+#ifdef MADV_HUGEPAGE
+    if (size == WR_HUGE_PAGE && alignment == WR_HUGE_PAGE) {
+        (void)madvise(memory, size, MADV_HUGEPAGE);
+    }
+#endif
+    return memory;
+}
+
+void wr_system_free(void *memory, size_t size, void *user) {
+    (void)size;
+    (void)user;
+    free(memory);
+}
+
+uint64_t wr_system_now_ns(void *user) {
+    (void)user;
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
+}

@@ -1,0 +1,58 @@
+#include "core/poison.h"
+
+#if defined(__has_include)
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
+#endif
+#endif
+#ifndef RUNNING_ON_VALGRIND
+#define RUNNING_ON_VALGRIND 0
+#define VALGRIND_MAKE_MEM_NOACCESS(memory, size) 0
+#define VALGRIND_MAKE_MEM_DEFINED(memory, size) 0
+#define VALGRIND_MAKE_MEM_UNDEFINED(memory, size) 0
+#endif
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define BUILT_WITH_ASAN
+#endif
+#endif
+
+// On ELF, weak references find the sanitizer's runtime even if only the program was built with it.
+#if defined(__SANITIZE_ADDRESS__) || defined(BUILT_WITH_ASAN)
+#define ASAN_LINKAGE
+#define ASAN_PRESENT true
+#elif defined(__ELF__) && defined(__GNUC__)
+#define ASAN_LINKAGE __attribute__((weak, visibility("default")))
+#define ASAN_PRESENT (__asan_poison_memory_region != NULL)
+#endif
+
+#ifdef ASAN_PRESENT
+// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer's own names
+ASAN_LINKAGE void __asan_poison_memory_region(const volatile void *memory, size_t size);
+ASAN_LINKAGE void __asan_unpoison_memory_region(const volatile void *memory, size_t size);
+// NOLINTEND(bugprone-reserved-identifier)
+#define ASAN_CALL(function, memory, size) (ASAN_PRESENT ? function(memory, size) : (void)0)
+#else
+#define ASAN_PRESENT false
+#define ASAN_CALL(function, memory, size) ((void)(memory), (void)(size))
+#endif
+
+bool wr_poison_active(void) {
+    return RUNNING_ON_VALGRIND || ASAN_PRESENT;
+}
+
+void wr_poison(const void *memory, size_t size) {
+    ASAN_CALL(__asan_poison_memory_region, memory, size);
+    (void)VALGRIND_MAKE_MEM_NOACCESS(memory, size);
+}
+
+void wr_unpoison(const void *memory, size_t size) {
+    ASAN_CALL(__asan_unpoison_memory_region, memory, size);
+    (void)VALGRIND_MAKE_MEM_DEFINED(memory, size);
+}
+
+void wr_unpoison_raw(const void *memory, size_t size) {
+    ASAN_CALL(__asan_unpoison_memory_region, memory, size);
+    (void)VALGRIND_MAKE_MEM_UNDEFINED(memory, size);
+}

@@ -1,0 +1,19 @@
+// Tells AddressSanitizer and Valgrind which pooled bytes may be used.
+#ifndef WR_POISON_H
+#define WR_POISON_H
+
+#include <weir/api.h>
+
+// Whether either tool watches this process. Decided at run time, so that the library and the
+// program need not be built alike.
+bool wr_poison_active(void);
+
+void wr_poison(const void *memory, size_t size);
+
+// Makes bytes usable again, with the contents that they had.
+void wr_unpoison(const void *memory, size_t size);
+
+// Makes bytes usable, with contents that count as uninitialised.
+void wr_unpoison_raw(const void *memory, size_t size);
+
+#endif

@@ -1,0 +1,118 @@
+// Gets and releases of many objects at once.
+#include "pool/idle.h"
+#include "pool/lease.h"
+#include "pool/object.h"
+
+WR_NOINLINE static weir_status get_batch_slowly(weir_pool *pool, void **objects, size_t count,
+                                                const char *call) {
+    size_t missing = count - wr_min(count, wr_idle_count(pool));
+    weir_status status = wr_pool_check_open(pool, call);
+    if (status == WEIR_OK && missing) {
+        status = wr_objects_build_idle(pool, count, WEIR_NO_LIMIT, call);
+    }
+    if (status != WEIR_OK) {
+        return status;
+    }
+    if (wr_idle_count(pool) < count) {
+        return wr_reportf(&pool->context, WEIR_ERR_BUSY, call,
+                          "a creation hook took objects that were built for the batch");
+    }
+    pool->misses += missing;
+    // All are taken before any hook runs, so that no hook can make the batch fail halfway.
+    for (size_t i = 0; i < count; i++) {
+        objects[i] = wr_idle_take(pool);
+        weir_impl_header_of(objects[i])->tag =
+            weir_impl_live_tag(pool, objects[i]) + WEIR_IMPL_IN_HOOK;
+    }
+    wr_lease_note_peak(pool);
+    for (size_t i = 0; i < count; i++) {
+        wr_lease_run_get_hooks(pool, objects[i]);
+    }
+    return WEIR_OK;
+}
+
+weir_status weir_pool_get_batch(weir_pool *pool, void **objects, size_t count) {
+    if (WEIR_UNLIKELY(!pool || (!objects && count))) {
+        return pool ? wr_report(&pool->context, WEIR_ERR_NULL, __func__, NULL) : WEIR_ERR_NULL;
+    }
+    void **top = pool->fast.top;
+    if (WEIR_UNLIKELY(top < pool->fast.floor || (size_t)(top - pool->fast.floor) < count)) {
+        return get_batch_slowly(pool, objects, count, __func__);
+    }
+    pool->fast.top = top - count;
+    WR_UNROLL
+    for (size_t i = 0; i < count; i++) {
+        void *object = *--top;
+        weir_impl_header_of(object)->tag = weir_impl_live_tag(pool, object);
+        objects[i] = object;
+    }
+    return WEIR_OK;
+}
+
+// Each object is marked once it has passed, which exposes a repeat, and keeps hooks from releasing
+// it ahead of its turn.
+WR_NOINLINE static weir_status release_batch_slowly(weir_pool *pool, void *const *objects,
+                                                    size_t count, const char *call) {
+    for (size_t i = 0; i < count; i++) {
+        weir_status status = wr_lease_check(pool, objects[i]);
+        if (status != WEIR_OK) {
+            for (size_t undo = 0; undo < i; undo++) {
+                weir_impl_header_of(objects[undo])->tag -= WEIR_IMPL_IN_HOOK;
+                status = objects[undo] == objects[i] ? WEIR_ERR_NOT_LIVE : status;
+            }
+            return wr_report(&pool->context, status, call, objects[i]);
+        }
+        weir_impl_header_of(objects[i])->tag += WEIR_IMPL_IN_HOOK;
+    }
+    bool refused = false;
+    for (size_t i = 0; i < count; i++) {
+        weir_impl_header_of(objects[i])->tag -= WEIR_IMPL_IN_HOOK;
+        refused |= wr_lease_end(pool, objects[i]) != WEIR_OK;
+    }
+    return refused ? WEIR_ERR_REFUSED : WEIR_OK;
+}
+
+// Pushes above the top of the stack, and returns how many objects passed the inline checks.
+static size_t push_while_plain(weir_pool *pool, void *const *objects, size_t count) {
+    const weir_impl_pool fast = pool->fast; // a copy, which the stores below cannot alias
+    WR_UNROLL
+    for (size_t i = 0; i < count; i++) {
+        void *object = objects[i];
+        if (!weir_impl_guarded(&fast, object) ||
+            WEIR_UNLIKELY(weir_impl_peek_tag(object) != weir_impl_live_tag(pool, object))) {
+            return i;
+        }
+        weir_impl_store_idle(fast.top + i, object);
+    }
+    return count;
+}
+
+weir_status weir_pool_release_batch(weir_pool *pool, void *const *objects, size_t count) {
+    if (WEIR_UNLIKELY(!pool || (!objects && count))) {
+        return pool ? wr_report(&pool->context, WEIR_ERR_NULL, __func__, NULL) : WEIR_ERR_NULL;
+    }
+    void **top = pool->fast.top;
+    if (WEIR_LIKELY(top <= pool->fast.ceiling && (size_t)(pool->fast.ceiling - top) >= count)) {
+        size_t pushed = push_while_plain(pool, objects, count);
+        if (WEIR_LIKELY(pushed == count)) {
+            pool->fast.top = top + count;
+            return WEIR_OK;
+        }
+        for (size_t i = 0; i < pushed; i++) {
+            weir_impl_header_of(objects[i])->tag = weir_impl_live_tag(pool, objects[i]);
+        }
+    }
+    return release_batch_slowly(pool, objects, count, __func__);
+}
+
+weir_status weir_pool_release_all(weir_pool *pool) {
+    if (!pool) {
+        return WEIR_ERR_NULL;
+    }
+    bool refused = false;
+    weir_pool_iter it = weir_pool_iterate(pool);
+    for (void *object; (object = weir_pool_next(&it));) {
+        refused |= !wr_is_in_hook(object) && wr_lease_end(pool, object) != WEIR_OK;
+    }
+    return refused ? WEIR_ERR_REFUSED : WEIR_OK;
+}
