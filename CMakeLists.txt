@@ -36,6 +36,7 @@ set(weir_sources
     src/pool/level.c
     src/pool/object.c
     src/pool/pool.c
+    src/pool/private.c
     src/pool/registry.c
     src/pool/slab.c
     src/pool/tables.c)

@@ -5,6 +5,9 @@ project(weir_bench LANGUAGES C CXX)
 include(../cmake/warnings.cmake)
 set(CMAKE_CXX_STANDARD 20)
 
+# GCC 12 packs plf::colony's iterator into vector registers, which halves its speed.
+add_compile_options(-fno-tree-slp-vectorize)
+
 find_package(weir REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(MIMALLOC mimalloc REQUIRED)
@@ -25,5 +28,5 @@ target_compile_definitions(bench PRIVATE
 
 # The allocators load at start-up, which gives them their fastest thread-local storage. The C and
 # C++ libraries come first, so that malloc and new stay theirs.
-target_link_options(bench PRIVATE LINKER:--no-as-needed -lc -lstdc++)
+target_link_options(bench PRIVATE LINKER:--no-as-needed -l:libc.so.6 -lstdc++)
 target_link_libraries(bench PRIVATE weir::weir ZLIB::ZLIB ${MIMALLOC} ${TCMALLOC} ${JEMALLOC})

@@ -21,5 +21,7 @@ const std::array<Allocator, 4> &allocators() {
     static const std::array<Allocator, 4> all{
         load("libc.so.6", "malloc", "free"), load(MIMALLOC_PATH, "mi_malloc", "mi_free"),
         load(TCMALLOC_PATH, "tc_malloc", "tc_free"), load(JEMALLOC_PATH, "malloc", "free")};
+    require(reinterpret_cast<void *>(all[0].allocate) == dlsym(RTLD_DEFAULT, "malloc"),
+            "a peer has replaced malloc");
     return all;
 }

@@ -101,6 +101,9 @@ void Ratios::add(const std::string &workload, double ratio) {
 }
 
 void Ratios::print_mean(const std::string &label, double goal) const {
+    if (ratios_.empty()) {
+        return;
+    }
     double logs = 0;
     for (const auto &[ratio, workload] : ratios_) {
         logs += std::log(ratio);
@@ -110,6 +113,9 @@ void Ratios::print_mean(const std::string &label, double goal) const {
 }
 
 void Ratios::print_worst(const std::string &label, double goal) const {
+    if (ratios_.empty()) {
+        return;
+    }
     const auto &[ratio, workload] = *std::min_element(ratios_.begin(), ratios_.end());
     print_verdict(label + ", worst: " + workload, ratio, "x", goal, ratio >= goal);
 }

@@ -9,19 +9,22 @@ namespace {
 
 struct Options {
     std::string recordings;
+    std::string filter;
     std::vector<size_t> sizes;
     std::vector<std::string> suites;
 };
 
 [[noreturn]] void usage() {
-    fail("usage: bench [-w RECORDINGS_FOLDER] [-s OBJECT_SIZE]... [SUITE]...");
+    fail("usage: bench [-w RECORDINGS_FOLDER] [-s OBJECT_SIZE]... [-k PART_OF_NAME] [SUITE]...");
 }
 
 Options parse(int argc, char **argv) {
     Options options;
-    for (int option = 0; (option = getopt(argc, argv, "w:s:")) != -1;) {
+    for (int option = 0; (option = getopt(argc, argv, "w:s:k:")) != -1;) {
         if (option == 'w') {
             options.recordings = optarg;
+        } else if (option == 'k') {
+            options.filter = optarg;
         } else if (option == 's') {
             char *end = nullptr;
             size_t size = std::strtoul(optarg, &end, 10);
@@ -46,6 +49,9 @@ std::vector<Workload> workloads_for(const Options &options) {
         std::vector<Workload> recorded = recorded_workloads(options.recordings);
         all.insert(all.end(), recorded.begin(), recorded.end());
     }
+    std::erase_if(all,
+                  [&](auto &each) { return each.name.find(options.filter) == std::string::npos; });
+    require(!all.empty(), "no workload has such a name");
     return all;
 }
 

@@ -106,7 +106,7 @@ WEIR_API weir_status weir_pool_discard(weir_pool *pool, void *object);
 WEIR_API bool weir_pool_is_live(const weir_pool *pool, const void *object);
 
 // The handle of a live object's lease, the same each time. 0, with a diagnostic, for a bad pointer.
-WEIR_INLINE weir_handle weir_pool_handle_of(weir_pool *pool, const void *object);
+WEIR_API weir_handle weir_pool_handle_of(weir_pool *pool, const void *object);
 
 // weir_pool_get, which also stores the lease's handle (0 on failure) in `*handle`.
 WEIR_INLINE void *weir_pool_get_with_handle(weir_pool *pool, weir_handle *handle);

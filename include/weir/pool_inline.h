@@ -34,11 +34,11 @@ enum {
 #define WEIR_IMPL_STRIDE(size, alignment)                                                          \
     (((size_t)(size) + sizeof(weir_impl_header) + WEIR_IMPL_ALIGNMENT(alignment) - 1) &            \
      ~(WEIR_IMPL_ALIGNMENT(alignment) - 1))
-#define WEIR_IMPL_BUFFER_BASE (256 + 64 * sizeof(void *))
+#define WEIR_IMPL_BUFFER_BASE (256 + 72 * sizeof(void *))
 #define WEIR_IMPL_BUFFER_PER_OBJECT (sizeof(void *) + 1)
 
 // The guard is a direct-mapped table with an entry for each granule of address space.
-#define WEIR_IMPL_GRANULE ((uintptr_t)16384)
+#define WEIR_IMPL_GRANULE ((uintptr_t)(sizeof(void *) < 8 ? 4096 : 65536))
 
 // Addresses in [first, end) have a readable header. A zeroed entry matches nothing.
 typedef struct weir_impl_guard {
@@ -55,12 +55,18 @@ typedef struct weir_impl_run {
     uint32_t generation; // where new headers start: past every handle that this run has issued
 } weir_impl_run;
 
-// The start of every weir_pool. Whatever the inline code must not do (a new peak, a full KeepN
-// stack, hooks, poisoning) is expressed by moving `floor` and `ceiling`, so it needs no flag.
-typedef struct weir_impl_pool {
-    void **top;     // of the stack of idle objects
+// How far inline code may move the top of the idle stack. Whatever it must not do (reach a new
+// peak, overfill a KeepN stack, lend a poisoned object) is ruled out by narrowing these, not by
+// flags.
+typedef struct weir_impl_limits {
     void **floor;   // a get may pop while top is above this
     void **ceiling; // a release may push while top is below this
+} weir_impl_limits;
+
+// The start of every weir_pool.
+typedef struct weir_impl_pool {
+    void **top;
+    weir_impl_limits plain; // shut on the side that has a hook
     char *guard;
     uintptr_t guard_mask; // in bytes
     size_t stride;
@@ -68,6 +74,13 @@ typedef struct weir_impl_pool {
     uint32_t run_count;
     uint32_t reciprocal; // 2^32 / stride, rounded up
     size_t slabs_freed;  // tells an iterator that its pointers may dangle
+
+    // Each is NULL, the only hook on its side, or a function that runs both levels.
+    weir_impl_limits hooked;
+    weir_hook *on_get;
+    void *on_get_user;
+    weir_checked_hook *on_release;
+    void *on_release_user;
 } weir_impl_pool;
 
 struct weir_pool_iter {
@@ -81,12 +94,21 @@ struct weir_pool_iter {
     size_t slabs_freed;
 };
 
+// Stands in for a NULL pool, and lets nothing through. A compiler can hoist that choice out of a
+// loop, as it cannot a branch, which is worth 5%.
+extern WEIR_API const weir_impl_pool weir_impl_no_pool;
+
 WEIR_API void *weir_impl_pool_get(weir_pool *pool);
 WEIR_API weir_status weir_impl_pool_release(weir_pool *pool, void *object);
+// Keeps or destroys an object whose release hooks have run.
+WEIR_API void weir_impl_pool_keep(weir_pool *pool, void *object);
 WEIR_API weir_status weir_impl_pool_release_handle(weir_pool *pool, weir_handle handle);
-WEIR_API weir_handle weir_impl_pool_handle_of(weir_pool *pool, const void *object);
 // An iterator over what lies above `after`. Its pool is NULL when nothing does.
 WEIR_API weir_pool_iter weir_impl_pool_seek(weir_pool *pool, uintptr_t after);
+
+WEIR_INLINE weir_pool *weir_impl_or_no_pool(const weir_pool *pool) {
+    return (weir_pool *)(pool ? (const void *)pool : (const void *)&weir_impl_no_pool);
+}
 
 WEIR_INLINE weir_impl_pool *weir_impl_fast(const weir_pool *pool) {
     return (weir_impl_pool *)(void *)pool;
@@ -132,14 +154,45 @@ WEIR_INLINE void weir_impl_store_idle(void **entry, void *object) {
     *entry = object;
 }
 
-WEIR_INLINE bool weir_impl_try_push(weir_impl_pool *fast, void *object) {
+WEIR_INLINE void weir_impl_push(weir_impl_pool *fast, void *object) {
     void **top = fast->top;
-    if (WEIR_UNLIKELY(top >= fast->ceiling)) {
-        return false;
-    }
     weir_impl_store_idle(top, object);
     fast->top = top + 1;
-    return true;
+}
+
+// `state` is 0 or more of the bits that go with WEIR_IMPL_LIVE.
+WEIR_INLINE void *weir_impl_pop(weir_pool *pool, uint32_t state) {
+    void **top = weir_impl_fast(pool)->top - 1;
+    void *object = *top;
+    WEIR_ASSUME(object != NULL);
+    weir_impl_header_of(object)->tag = weir_impl_live_tag(pool, object) + state;
+    weir_impl_fast(pool)->top = top;
+    return object;
+}
+
+// `object` is marked WEIR_IMPL_IN_HOOK.
+WEIR_INLINE void weir_impl_run_on_get(const weir_impl_pool *fast, void *object) {
+    fast->on_get(object, fast->on_get_user);
+    weir_impl_header_of(object)->tag -= WEIR_IMPL_IN_HOOK;
+}
+
+// Releases an object that is known to be live and in no hook, where the plain push will not do.
+WEIR_INLINE weir_status weir_impl_end_lease(weir_pool *pool, void *object) {
+    weir_impl_pool *fast = weir_impl_fast(pool);
+    weir_impl_header *header = weir_impl_header_of(object);
+    if (fast->on_release) {
+        header->tag += WEIR_IMPL_IN_HOOK;
+        if (WEIR_UNLIKELY(!fast->on_release(object, fast->on_release_user))) {
+            header->tag -= WEIR_IMPL_IN_HOOK;
+            return WEIR_ERR_REFUSED;
+        }
+    }
+    if (WEIR_LIKELY(fast->top < fast->hooked.ceiling && header->generation != UINT32_MAX)) {
+        weir_impl_push(fast, object);
+    } else {
+        weir_impl_pool_keep(pool, object);
+    }
+    return WEIR_OK;
 }
 
 WEIR_INLINE uint32_t weir_impl_slot_at(const weir_impl_pool *fast, uintptr_t offset) {
@@ -160,13 +213,17 @@ WEIR_INLINE void *weir_impl_slot_of(const weir_pool *pool, weir_handle handle) {
     const weir_impl_pool *fast = weir_impl_fast(pool);
     uint32_t run = (uint32_t)handle.bits / WEIR_IMPL_RUN_SLOTS;
     uint32_t slot = (uint32_t)handle.bits % WEIR_IMPL_RUN_SLOTS;
-    if (WEIR_UNLIKELY(!pool || run >= fast->run_count || slot >= fast->runs[run].count)) {
+    if (WEIR_UNLIKELY(run >= fast->run_count || slot >= fast->runs[run].count)) {
         return NULL;
     }
     void *object = fast->runs[run].first + slot * fast->stride;
     WEIR_ASSUME(object != NULL);
-    return WEIR_LIKELY(weir_impl_header_of(object)->generation == handle.bits >> 32) ? object
-                                                                                     : NULL;
+    uint32_t generation = (uint32_t)(handle.bits >> 32);
+    return WEIR_LIKELY(weir_impl_header_of(object)->generation == generation) ? object : NULL;
+}
+
+WEIR_INLINE bool weir_impl_is_named(const weir_pool *pool, const void *object) {
+    return weir_impl_header_of(object)->tag == weir_impl_live_tag(pool, object) + WEIR_IMPL_NAMED;
 }
 
 WEIR_INLINE size_t weir_impl_lowest_bit(uint64_t bits) {
@@ -183,66 +240,74 @@ WEIR_INLINE size_t weir_impl_lowest_bit(uint64_t bits) {
 }
 
 WEIR_INLINE void *weir_pool_get(weir_pool *pool) {
+    pool = weir_impl_or_no_pool(pool);
     weir_impl_pool *fast = weir_impl_fast(pool);
-    if (WEIR_UNLIKELY(!pool || fast->top <= fast->floor)) {
-        return weir_impl_pool_get(pool);
+    if (WEIR_LIKELY(fast->top > fast->plain.floor)) {
+        return weir_impl_pop(pool, 0);
     }
-    void **top = fast->top - 1;
-    void *object = *top;
-    WEIR_ASSUME(object != NULL);
-    weir_impl_header_of(object)->tag = weir_impl_live_tag(pool, object);
-    fast->top = top;
-    return object;
+    if (WEIR_LIKELY(fast->top > fast->hooked.floor)) {
+        void *object = weir_impl_pop(pool, WEIR_IMPL_IN_HOOK);
+        weir_impl_run_on_get(fast, object);
+        return object;
+    }
+    return weir_impl_pool_get(pool);
 }
 
 WEIR_INLINE weir_status weir_pool_release(weir_pool *pool, void *object) {
+    pool = weir_impl_or_no_pool(pool);
     weir_impl_pool *fast = weir_impl_fast(pool);
-    if (WEIR_LIKELY(pool) && weir_impl_guarded(fast, object) &&
-        WEIR_LIKELY(weir_impl_peek_tag(object) == weir_impl_live_tag(pool, object)) &&
-        weir_impl_try_push(fast, object)) {
-        return WEIR_OK;
+    if (!weir_impl_guarded(fast, object) ||
+        WEIR_UNLIKELY(weir_impl_peek_tag(object) != weir_impl_live_tag(pool, object))) {
+        return weir_impl_pool_release(pool, object);
     }
-    return weir_impl_pool_release(pool, object);
-}
-
-WEIR_INLINE weir_handle weir_pool_handle_of(weir_pool *pool, const void *object) {
-    if (WEIR_LIKELY(pool)) {
-        const weir_impl_guard *guard = weir_impl_guard_for(weir_impl_fast(pool), (uintptr_t)object);
-        uint32_t tag = weir_impl_live_tag(pool, object);
-        if (weir_impl_covers(guard, object) && WEIR_LIKELY(weir_impl_peek_tag(object) == tag)) {
-            weir_impl_header *header = weir_impl_header_of(object);
-            header->tag = tag + WEIR_IMPL_NAMED;
-            return weir_impl_handle(weir_impl_fast(pool), guard->first, object,
-                                    ++header->generation);
-        }
+    if (WEIR_UNLIKELY(fast->top >= fast->plain.ceiling)) {
+        return weir_impl_end_lease(pool, object);
     }
-    return weir_impl_pool_handle_of(pool, object);
+    weir_impl_push(fast, object);
+    return WEIR_OK;
 }
 
 WEIR_INLINE void *weir_pool_get_with_handle(weir_pool *pool, weir_handle *handle) {
-    void *object = weir_pool_get(pool);
+    pool = weir_impl_or_no_pool(pool);
+    weir_impl_pool *fast = weir_impl_fast(pool);
+    if (WEIR_LIKELY(fast->top > fast->plain.floor)) {
+        const weir_impl_guard *guard = weir_impl_guard_for(fast, (uintptr_t)fast->top[-1]);
+        if (weir_impl_covers(guard, fast->top[-1])) {
+            void *object = weir_impl_pop(pool, WEIR_IMPL_NAMED);
+            uint32_t generation = ++weir_impl_header_of(object)->generation;
+            *handle = weir_impl_handle(fast, guard->first, object, generation);
+            return object;
+        }
+    }
+    void *object = weir_impl_pool_get(pool);
     weir_handle none = {0};
-    *handle = WEIR_LIKELY(object) ? weir_pool_handle_of(pool, object) : none;
+    *handle = object ? weir_pool_handle_of(pool, object) : none;
     return object;
 }
 
+// The first test is the one that a release makes too, so a compiler can share it between them.
 WEIR_INLINE void *weir_pool_resolve(const weir_pool *pool, weir_handle handle) {
+    pool = weir_impl_or_no_pool(pool);
     const uint32_t named = WEIR_IMPL_LIVE | WEIR_IMPL_NAMED;
     void *object = weir_impl_slot_of(pool, handle);
-    return WEIR_LIKELY(object && (weir_impl_header_of(object)->tag & named) == named) ? object
-                                                                                      : NULL;
+    if (WEIR_LIKELY(object && weir_impl_is_named(pool, object))) {
+        return object;
+    }
+    return object && (weir_impl_header_of(object)->tag & named) == named ? object : NULL;
 }
 
 WEIR_INLINE weir_status weir_pool_release_handle(weir_pool *pool, weir_handle handle) {
+    pool = weir_impl_or_no_pool(pool);
+    weir_impl_pool *fast = weir_impl_fast(pool);
     void *object = weir_impl_slot_of(pool, handle);
     // A slot whose generations have run out is retired, out of line.
-    if (WEIR_LIKELY(object && handle.bits >> 32 != UINT32_MAX) &&
-        WEIR_LIKELY(weir_impl_header_of(object)->tag ==
-                    weir_impl_live_tag(pool, object) + WEIR_IMPL_NAMED) &&
-        weir_impl_try_push(weir_impl_fast(pool), object)) {
-        return WEIR_OK;
+    if (WEIR_UNLIKELY(!object || !weir_impl_is_named(pool, object) ||
+                      weir_impl_header_of(object)->generation == UINT32_MAX ||
+                      fast->top >= fast->plain.ceiling)) {
+        return weir_impl_pool_release_handle(pool, handle);
     }
-    return weir_impl_pool_release_handle(pool, handle);
+    weir_impl_push(fast, object);
+    return WEIR_OK;
 }
 
 WEIR_INLINE weir_pool_iter weir_pool_iterate(weir_pool *pool) {

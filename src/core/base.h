@@ -7,14 +7,18 @@
 #ifdef __GNUC__
 #define WR_NOINLINE __attribute__((noinline))
 #define WR_COLD __attribute__((cold, noinline))
+#define WR_PREFETCH(address) __builtin_prefetch(address)
 #define WR_UNROLL _Pragma("GCC unroll 4")
 #define WR_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define WR_NOINLINE
 #define WR_COLD
+#define WR_PREFETCH(address) ((void)(address))
 #define WR_UNROLL
 #define WR_PRINTF(format_index)
 #endif
+
+#define WR_CACHE_LINE ((size_t)64)
 
 static inline size_t wr_min(size_t a, size_t b) {
     return a < b ? a : b;
@@ -31,7 +35,11 @@ static inline size_t wr_align_up(size_t value, size_t alignment) {
 
 // `value` is not 0.
 static inline unsigned wr_floor_log2(size_t value) {
-#ifdef __GNUC__
+#if defined(__GNUC__) && defined(__x86_64__) && !defined(__LZCNT__)
+    // bsr waits for the old value of its destination, so that must be its source.
+    __asm__("bsr %0, %0" : "+r"(value) : : "cc");
+    return (unsigned)value;
+#elif defined(__GNUC__)
     return 63U ^ (unsigned)__builtin_clzll(value);
 #else
     unsigned log = 0;

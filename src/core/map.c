@@ -14,7 +14,7 @@ static size_t capacity_for(size_t count) {
 }
 
 static bool rehash(wr_map *map, wr_context *context, size_t capacity) {
-    wr_map fresh = {.capacity = capacity};
+    wr_map fresh = {.capacity = capacity, .shift = 64 - wr_floor_log2(capacity)};
     fresh.entries = wr_allocate(context, capacity * sizeof(wr_map_entry), _Alignof(wr_map_entry));
     if (!fresh.entries) {
         return false;
@@ -44,7 +44,7 @@ void wr_map_shrink(wr_map *map, wr_context *context) {
 
 void wr_map_insert(wr_map *map, uintptr_t key, void *value) {
     size_t mask = map->capacity - 1;
-    size_t at = wr_map_start(key) & mask;
+    size_t at = wr_map_start(map, key);
     while (map->entries[at].value) {
         at = (at + 1) & mask;
     }
@@ -54,13 +54,13 @@ void wr_map_insert(wr_map *map, uintptr_t key, void *value) {
 
 void wr_map_remove(wr_map *map, uintptr_t key, const void *value) {
     size_t mask = map->capacity - 1;
-    size_t hole = wr_map_start(key) & mask;
+    size_t hole = wr_map_start(map, key);
     while (map->entries[hole].key != key || map->entries[hole].value != value) {
         hole = (hole + 1) & mask;
     }
     // Pull back each later entry whose search would otherwise stop at the hole.
     for (size_t at = (hole + 1) & mask; map->entries[at].value; at = (at + 1) & mask) {
-        if (((at - wr_map_start(map->entries[at].key)) & mask) >= ((at - hole) & mask)) {
+        if (((at - wr_map_start(map, map->entries[at].key)) & mask) >= ((at - hole) & mask)) {
             map->entries[hole] = map->entries[at];
             hole = at;
         }

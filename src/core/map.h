@@ -14,6 +14,7 @@ typedef struct wr_map {
     wr_map_entry *entries;
     size_t capacity; // 0 or a power of two, at least twice the count
     size_t count;
+    unsigned shift; // leaves as many bits of a hash as index the entries
 } wr_map;
 
 // Makes sure that the next `extra` insertions have room. False when out of memory.
@@ -36,12 +37,12 @@ void wr_map_free(wr_map *map, wr_context *context);
         for (type *name = (map)->entries[name##_at].value; name; name = NULL)
 
 // Where the search for a key starts.
-static inline size_t wr_map_start(uintptr_t key) {
-    uint64_t hash = wr_scramble(key);
-    return (size_t)(wr_scramble(hash ^ hash >> 32) >> 32);
+static inline size_t wr_map_start(const wr_map *map, uintptr_t key) {
+    return (size_t)(wr_scramble(key) >> map->shift);
 }
 
-// Each call gives another of the key's values, then NULL. `*cursor` begins as wr_map_start(key).
+// Each call gives another of the key's values, then NULL. `*cursor` begins as wr_map_start(map,
+// key).
 static inline void *wr_map_next(const wr_map *map, uintptr_t key, size_t *cursor) {
     if (WEIR_UNLIKELY(!map->capacity)) {
         return NULL;
@@ -55,7 +56,7 @@ static inline void *wr_map_next(const wr_map *map, uintptr_t key, size_t *cursor
 }
 
 static inline void *wr_map_find(const wr_map *map, uintptr_t key) {
-    size_t cursor = wr_map_start(key);
+    size_t cursor = wr_map_start(map, key);
     return wr_map_next(map, key, &cursor);
 }
 

@@ -1,9 +1,8 @@
-#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): posix_memalign and madvise
+#define _POSIX_C_SOURCE 200809L // NOLINT(bugprone-reserved-identifier)
 
 #include "core/platform.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <time.h>
 
 void *wr_system_allocate(size_t size, size_t alignment, void *user) {
@@ -12,11 +11,6 @@ void *wr_system_allocate(size_t size, size_t alignment, void *user) {
     if (posix_memalign(&memory, alignment < sizeof(void *) ? sizeof(void *) : alignment, size)) {
         return NULL;
     }
-#ifdef MADV_HUGEPAGE
-    if (size == WR_HUGE_PAGE && alignment == WR_HUGE_PAGE) {
-        (void)madvise(memory, size, MADV_HUGEPAGE);
-    }
-#endif
     return memory;
 }
 

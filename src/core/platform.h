@@ -4,9 +4,6 @@
 
 #include <weir/env.h>
 
-// A block of this size and alignment may be backed by one huge page.
-#define WR_HUGE_PAGE ((size_t)2 << 20)
-
 void *wr_system_allocate(size_t size, size_t alignment, void *user);
 void wr_system_free(void *memory, size_t size, void *user);
 uint64_t wr_system_now_ns(void *user);

@@ -3,6 +3,7 @@
 
 #include "core/poison.h"
 #include "pool/layout.h"
+#include "pool/private.h"
 
 #include <string.h>
 
@@ -42,6 +43,7 @@ struct weir_array_pool {
     size_t alignment;
     bool wipe;
     bool poisoning;
+    weir_pool *records;
     wr_directory own_directory;
     wr_context context;
     size_t class_count; // only classes that fit under the cap
@@ -99,6 +101,12 @@ weir_status weir_array_pool_create(const weir_array_pool_desc *desc, weir_array_
                               .context = context,
                               .class_count = class_count};
     memset(made->classes, 0, class_count * sizeof(size_class));
+    made->records = WR_PRIVATE_POOL(&made->context, array_record);
+    if (!made->records) {
+        status = wr_report(&context, WEIR_ERR_NO_MEMORY, __func__, NULL);
+        wr_free(&context, made, pool_bytes(class_count));
+        return status;
+    }
     *pool = made;
     return WEIR_OK;
 }
@@ -109,11 +117,11 @@ void wr_array_pool_share(weir_array_pool *pool, wr_directory *directory) {
 
 static array_record *allocate_array(weir_array_pool *pool, size_t index) {
     size_t bytes = class_bytes(index);
-    array_record *record = wr_allocate(&pool->context, sizeof *record, _Alignof(array_record));
-    void *data = record ? wr_allocate(&pool->context, bytes, pool->alignment) : NULL;
-    if (!data || !wr_map_reserve(&pool->directory->arrays, pool->directory->context, 1)) {
+    void *data = wr_allocate(&pool->context, bytes, pool->alignment);
+    bool room = data && wr_map_reserve(&pool->directory->arrays, pool->directory->context, 1);
+    array_record *record = room ? weir_pool_get(pool->records) : NULL;
+    if (!record) {
         wr_free(&pool->context, data, bytes);
-        wr_free(&pool->context, record, sizeof *record);
         return NULL;
     }
     *record = (array_record){.data = data, .pool = pool, .bytes = bytes, .size_class = index};
@@ -134,7 +142,7 @@ static void free_array(weir_array_pool *pool, array_record *record) {
     }
     pool->arrays--;
     wr_free(&pool->context, record->data, record->bytes);
-    wr_free(&pool->context, record, sizeof *record);
+    weir_pool_release(pool->records, record);
 }
 
 static array_record *pop_idle(weir_array_pool *pool, size_class *from) {
@@ -153,8 +161,20 @@ static void *lend_array(weir_array_pool *pool, array_record *record, ptrdiff_t l
     return record->data;
 }
 
-WR_NOINLINE static void *lend_new_array(weir_array_pool *pool, size_t index, ptrdiff_t length) {
-    array_record *record = allocate_array(pool, index);
+// At the cap, a new array would soon push out an old one, so one up to twice as large will do.
+static array_record *borrow_larger(weir_array_pool *pool, size_t index) {
+    size_t end = wr_min(index + 1 + ((size_t)1 << STEPS_LOG2), pool->class_count);
+    for (size_t i = index + 1; i < end && pool->context.bytes > pool->max_idle_bytes; i++) {
+        if (pool->classes[i].idle) {
+            return pop_idle(pool, &pool->classes[i]);
+        }
+    }
+    return NULL;
+}
+
+WR_NOINLINE static void *lend_on_miss(weir_array_pool *pool, size_t index, ptrdiff_t length) {
+    array_record *record = borrow_larger(pool, index);
+    record = record ? record : allocate_array(pool, index);
     if (!record) {
         wr_report(&pool->context, WEIR_ERR_NO_MEMORY, "weir_array_pool_get", NULL);
         return NULL;
@@ -173,7 +193,7 @@ void *weir_array_pool_get(weir_array_pool *pool, ptrdiff_t length) {
     }
     size_t index = class_of((size_t)length * pool->element_size);
     if (WEIR_UNLIKELY(index >= pool->class_count || !pool->classes[index].idle)) {
-        return lend_new_array(pool, index, length);
+        return lend_on_miss(pool, index, length);
     }
     return lend_array(pool, pop_idle(pool, &pool->classes[index]), length);
 }
@@ -274,6 +294,7 @@ weir_status weir_array_pool_trim(weir_array_pool *pool, size_t idle_bytes) {
         return WEIR_ERR_NULL;
     }
     evict_down_to(pool, idle_bytes);
+    weir_pool_clear(pool->records);
     wr_map_shrink(&pool->directory->arrays, pool->directory->context);
     return WEIR_OK;
 }
@@ -325,6 +346,7 @@ void wr_array_pool_free(weir_array_pool *pool) {
         }
         free_array(pool, record);
     }
+    weir_pool_destroy(pool->records);
     wr_map_free(&pool->own_directory.arrays, &pool->context);
     wr_free(&pool->context, pool, pool_bytes(pool->class_count));
 }

@@ -26,7 +26,7 @@ WR_NOINLINE static weir_status get_batch_slowly(weir_pool *pool, void **objects,
     }
     wr_lease_note_peak(pool);
     for (size_t i = 0; i < count; i++) {
-        wr_lease_run_get_hooks(pool, objects[i]);
+        wr_lease_finish_get(pool, objects[i]);
     }
     return WEIR_OK;
 }
@@ -36,7 +36,8 @@ weir_status weir_pool_get_batch(weir_pool *pool, void **objects, size_t count) {
         return pool ? wr_report(&pool->context, WEIR_ERR_NULL, __func__, NULL) : WEIR_ERR_NULL;
     }
     void **top = pool->fast.top;
-    if (WEIR_UNLIKELY(top < pool->fast.floor || (size_t)(top - pool->fast.floor) < count)) {
+    if (WEIR_UNLIKELY(top < pool->fast.plain.floor ||
+                      (size_t)(top - pool->fast.plain.floor) < count)) {
         return get_batch_slowly(pool, objects, count, __func__);
     }
     pool->fast.top = top - count;
@@ -67,7 +68,7 @@ WR_NOINLINE static weir_status release_batch_slowly(weir_pool *pool, void *const
     bool refused = false;
     for (size_t i = 0; i < count; i++) {
         weir_impl_header_of(objects[i])->tag -= WEIR_IMPL_IN_HOOK;
-        refused |= wr_lease_end(pool, objects[i]) != WEIR_OK;
+        refused |= weir_impl_end_lease(pool, objects[i]) != WEIR_OK;
     }
     return refused ? WEIR_ERR_REFUSED : WEIR_OK;
 }
@@ -92,7 +93,8 @@ weir_status weir_pool_release_batch(weir_pool *pool, void *const *objects, size_
         return pool ? wr_report(&pool->context, WEIR_ERR_NULL, __func__, NULL) : WEIR_ERR_NULL;
     }
     void **top = pool->fast.top;
-    if (WEIR_LIKELY(top <= pool->fast.ceiling && (size_t)(pool->fast.ceiling - top) >= count)) {
+    if (WEIR_LIKELY(top <= pool->fast.plain.ceiling &&
+                    (size_t)(pool->fast.plain.ceiling - top) >= count)) {
         size_t pushed = push_while_plain(pool, objects, count);
         if (WEIR_LIKELY(pushed == count)) {
             pool->fast.top = top + count;
@@ -112,7 +114,7 @@ weir_status weir_pool_release_all(weir_pool *pool) {
     bool refused = false;
     weir_pool_iter it = weir_pool_iterate(pool);
     for (void *object; (object = weir_pool_next(&it));) {
-        refused |= !wr_is_in_hook(object) && wr_lease_end(pool, object) != WEIR_OK;
+        refused |= !wr_is_in_hook(object) && weir_impl_end_lease(pool, object) != WEIR_OK;
     }
     return refused ? WEIR_ERR_REFUSED : WEIR_OK;
 }

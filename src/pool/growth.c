@@ -1,16 +1,15 @@
 #include "pool/growth.h"
 
-#include "core/platform.h"
 #include "core/poison.h"
 #include "pool/tables.h"
 
 enum {
-    CACHE_LINE = 64,
     FIRST_SLAB_BYTES = 2816, // keeps a pool of ten small objects under 4 KB
     MIN_SLAB_SLOTS = 32,
     MEDIUM_SLAB_BYTES = 256 << 10,
+    LARGE_SLAB_BYTES = 1 << 20,
     MAX_SLAB_BYTES = 1 << 30,
-    SPARE_BYTES_PER_SLOT = 3, // bounds what the newest slab leaves unused
+    SPARE_BYTES_PER_SLOT = 2, // bounds what the newest slab leaves unused
     SPARE_FRACTION = 256,     // ... unless objects are large, when it bounds the number of slabs
     ALLOCATOR_HEADER = 32,    // left free, so that malloc can place aligned slabs end to end
 };
@@ -24,29 +23,36 @@ typedef struct slab_plan {
 // The first object starts just inside a cache line, so that its header shares the line. So then do
 // all the others, if the stride is a multiple of 32.
 static size_t first_object_offset(const weir_pool *pool, size_t slots) {
-    size_t line_start = wr_align_up(wr_slab_prefix(slots), CACHE_LINE);
+    size_t line_start = wr_align_up(wr_slab_prefix(slots), WR_CACHE_LINE);
     return wr_align_up(line_start + sizeof(weir_impl_header), pool->type.alignment);
 }
 
+// Slabs double until they fill a granule. After that, they grow only as far as the unused part of
+// the newest stays small for each object, and keep their number small if objects are large.
 static size_t target_bytes(size_t stride, size_t held, size_t wanted) {
     size_t slots = wr_min(wr_max(wanted, MIN_SLAB_SLOTS), MEDIUM_SLAB_BYTES / stride);
-    size_t bytes = wr_max(slots * stride, wr_min(held * SPARE_BYTES_PER_SLOT, WR_HUGE_PAGE));
+    size_t bytes = wr_max(slots * stride, wr_min(held, WEIR_IMPL_GRANULE / stride) * stride);
+    if (bytes <= WEIR_IMPL_GRANULE / 2) {
+        return wr_ceil_power_of_two(wr_max(bytes, WEIR_IMPL_GRANULE / 4));
+    }
+    bytes = wr_max(bytes, wr_min(held * SPARE_BYTES_PER_SLOT, LARGE_SLAB_BYTES));
     bytes = wr_max(bytes, wr_min(held / SPARE_FRACTION, MAX_SLAB_BYTES / stride) * stride);
-    return wr_align_up(wr_max(bytes, 1), WEIR_IMPL_GRANULE);
+    return wr_align_up(bytes, WEIR_IMPL_GRANULE);
 }
 
-// Slabs start on a granule, so that no two share a guard entry. The first is small instead.
+// Slabs after the first start on a granule, so that no two share a guard entry.
 static slab_plan plan_slab(const weir_pool *pool, size_t held, size_t wanted) {
     size_t stride = pool->fast.stride;
     slab_plan plan = {.slots = wr_min(FIRST_SLAB_BYTES / stride, MIN_SLAB_SLOTS),
-                      .alignment = wr_max(pool->type.alignment, CACHE_LINE)};
-    if (held || wanted > wr_max(plan.slots, 1)) {
+                      .alignment = wr_max(pool->type.alignment, WR_CACHE_LINE)};
+    if (stride < MEDIUM_SLAB_BYTES ? held || wanted > wr_max(plan.slots, 1)
+                                   : held > SPARE_FRACTION) {
         size_t bytes = target_bytes(stride, held, wanted);
         size_t overhead = first_object_offset(pool, bytes / stride) + ALLOCATOR_HEADER;
         plan.slots = bytes > overhead ? (bytes - overhead) / stride : 0;
-        if (stride < WEIR_IMPL_GRANULE) {
-            plan.alignment = WEIR_IMPL_GRANULE;
-        }
+    }
+    if (held && stride < WEIR_IMPL_GRANULE) {
+        plan.alignment = WEIR_IMPL_GRANULE;
     }
     size_t usable = held - pool->retired;
     size_t allowed = pool->max_objects > usable ? pool->max_objects - usable : 0;
@@ -62,7 +68,6 @@ static wr_slab *allocate_slab(weir_pool *pool, slab_plan plan) {
         return NULL;
     }
     wr_slab *slab = wr_slab_init(block, block + first_object_offset(pool, plan.slots), plan.slots);
-    slab->block = block;
     slab->bytes = plan.bytes;
     return slab;
 }
@@ -98,7 +103,7 @@ weir_status wr_pool_grow(weir_pool *pool, size_t slots, const char *call) {
         if (status == WEIR_OK) {
             collided |= !wr_tables_add(pool, slab);
         } else {
-            wr_free(&pool->context, slab->block, slab->bytes);
+            wr_free(&pool->context, slab->marks, slab->bytes);
         }
     }
     if (collided) {
@@ -131,5 +136,7 @@ void wr_pool_free_slab(weir_pool *pool, wr_slab *slab) {
         wr_unpoison_raw(wr_slab_first(slab),
                         slab->carved * pool->fast.stride - sizeof(weir_impl_header));
     }
-    wr_free(&pool->context, slab->block, slab->bytes);
+    if (!pool->in_buffer) {
+        wr_free(&pool->context, slab->marks, slab->bytes);
+    }
 }

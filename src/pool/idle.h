@@ -7,15 +7,20 @@
 
 #include "pool/state.h"
 
-// Call after a change to the object count, the peak, the marks or the tables.
+// Call after a change to the object count, the peak, the marks or the tables. A change that could
+// only lower the floor may wait: the next get that meets the old floor calls this.
 static inline void wr_idle_set_limits(weir_pool *pool) {
-    void **closed_floor = pool->idle + pool->tables.idle;
-    bool plain = !pool->oldest_first && !pool->poisoning;
-    size_t floor = wr_max(pool->marked_from, pool->objects - wr_min(pool->peak, pool->objects));
-    pool->floor = plain && !pool->closing ? pool->idle + floor : closed_floor;
-    pool->ceiling = pool->idle + (plain ? wr_min(pool->keeps, pool->tables.idle) : 0);
-    pool->fast.floor = pool->on_get || pool->type.on_get ? closed_floor : pool->floor;
-    pool->fast.ceiling = pool->on_release || pool->type.on_release ? pool->idle : pool->ceiling;
+    weir_impl_pool *fast = &pool->fast;
+    const weir_impl_limits shut = {pool->idle + pool->tables.idle, pool->idle};
+    weir_impl_limits open = shut;
+    if (!pool->oldest_first && !pool->poisoning && !pool->closing) {
+        size_t below_peak = pool->objects - wr_min(pool->peak, pool->objects);
+        open.floor = pool->idle + wr_max(pool->marked_from, below_peak);
+        open.ceiling = pool->idle + wr_min(pool->keeps, pool->tables.idle);
+    }
+    fast->plain.floor = fast->on_get ? shut.floor : open.floor;
+    fast->plain.ceiling = fast->on_release ? shut.ceiling : open.ceiling;
+    fast->hooked = open;
 }
 
 // The entry of the `index`th oldest.
@@ -33,7 +38,6 @@ static inline void *wr_idle_next(const weir_pool *pool) {
 void wr_idle_push(weir_pool *pool, void *object);
 
 // Takes out any idle object in O(1), leaving it in state WR_TRANSIT. Another may fill its place.
-// The caller sets the limits again.
 void wr_idle_remove(weir_pool *pool, void *object);
 
 // Takes out the next object to be lent, with its mark set. The caller sets the limits again.

@@ -5,6 +5,12 @@
 #include "pool/object.h"
 #include "pool/tables.h"
 
+const weir_impl_pool weir_impl_no_pool = {.guard = (char *)&wr_empty_guard};
+
+static bool is_no_pool(const weir_pool *pool) {
+    return weir_impl_fast(pool) == &weir_impl_no_pool;
+}
+
 weir_status wr_pool_check_open(weir_pool *pool, const char *call) {
     return pool->closing
                ? wr_reportf(&pool->context, WEIR_ERR_BUSY, call, "the pool is being destroyed")
@@ -16,62 +22,77 @@ void wr_lease_note_peak(weir_pool *pool) {
     wr_idle_set_limits(pool);
 }
 
-inline void wr_lease_run_get_hooks(weir_pool *pool, void *object) {
-    if (pool->type.on_get) {
-        pool->type.on_get(object, pool->type.user);
-    }
-    if (pool->on_get) {
-        pool->on_get(object, pool->user);
-    }
-    weir_impl_header_of(object)->tag -= WEIR_IMPL_IN_HOOK;
+static void run_both_get_hooks(void *object, void *user) {
+    const weir_pool *pool = user;
+    pool->type.on_get(object, pool->type.user);
+    pool->on_get(object, pool->user);
 }
 
-static inline void *begin_lease(weir_pool *pool, void *object) {
-    weir_impl_header_of(object)->tag = weir_impl_live_tag(pool, object) + WEIR_IMPL_IN_HOOK;
-    wr_lease_run_get_hooks(pool, object);
-    return object;
+static bool run_both_release_hooks(void *object, void *user) {
+    const weir_pool *pool = user;
+    if (pool->on_release && !pool->on_release(object, pool->user)) {
+        return false;
+    }
+    weir_impl_header_of(object)->tag = WR_TRANSIT;
+    pool->type.on_release(object, pool->type.user);
+    return true;
 }
 
-static weir_status lend(weir_pool *pool, void **object, const char *call) {
+void wr_lease_bind_hooks(weir_pool *pool) {
+    weir_impl_pool *fast = &pool->fast;
+    fast->on_get = pool->on_get ? pool->on_get : pool->type.on_get;
+    fast->on_get_user = pool->on_get ? pool->user : pool->type.user;
+    if (pool->on_get && pool->type.on_get) {
+        fast->on_get = run_both_get_hooks;
+        fast->on_get_user = pool;
+    }
+    fast->on_release = pool->type.on_release ? run_both_release_hooks : pool->on_release;
+    fast->on_release_user = pool->type.on_release ? pool : pool->user;
+}
+
+void wr_lease_finish_get(weir_pool *pool, void *object) {
+    if (pool->fast.on_get) {
+        weir_impl_run_on_get(&pool->fast, object);
+    } else {
+        weir_impl_header_of(object)->tag -= WEIR_IMPL_IN_HOOK;
+    }
+}
+
+static inline weir_status lend(weir_pool *pool, void **object, const char *call) {
     *object = NULL;
     weir_status status = pool ? wr_pool_check_open(pool, call) : WEIR_ERR_NULL;
     if (status != WEIR_OK) {
         return status;
     }
-    if (wr_idle_count(pool)) {
+    if (pool->fast.top > pool->fast.hooked.floor) {
+        *object = *--pool->fast.top;
+    } else if (wr_idle_count(pool)) {
         *object = wr_idle_take(pool);
+        wr_lease_note_peak(pool);
     } else {
         status = wr_object_build(pool, object, call);
         if (status != WEIR_OK) {
             return status;
         }
         pool->misses++;
+        if (pool->objects > pool->peak) {
+            wr_lease_note_peak(pool);
+        }
     }
-    wr_lease_note_peak(pool);
-    begin_lease(pool, *object);
+    weir_impl_header_of(*object)->tag = weir_impl_live_tag(pool, *object) + WEIR_IMPL_IN_HOOK;
+    wr_lease_finish_get(pool, *object);
     return WEIR_OK;
 }
 
-WR_NOINLINE static void *lend_or_null(weir_pool *pool) {
-    void *object = NULL;
-    (void)lend(pool, &object, "weir_pool_get");
-    return object;
-}
-
 void *weir_impl_pool_get(weir_pool *pool) {
-    if (WEIR_LIKELY(pool && pool->fast.top > pool->floor)) {
-        return begin_lease(pool, *--pool->fast.top);
-    }
-    return lend_or_null(pool);
+    void *object = NULL;
+    (void)lend(is_no_pool(pool) ? NULL : pool, &object, "weir_pool_get");
+    return object;
 }
 
 weir_status weir_pool_try_get(weir_pool *pool, void **object) {
     if (!object) {
         return pool ? wr_report(&pool->context, WEIR_ERR_NULL, __func__, NULL) : WEIR_ERR_NULL;
-    }
-    if (pool && pool->fast.top > pool->floor) {
-        *object = weir_pool_get(pool);
-        return WEIR_OK;
     }
     return lend(pool, object, __func__);
 }
@@ -88,56 +109,35 @@ weir_status wr_lease_check(const weir_pool *pool, const void *pointer) {
     return wr_state_of(pointer) & WEIR_IMPL_IN_HOOK ? WEIR_ERR_BUSY : WEIR_OK;
 }
 
-WR_NOINLINE static weir_status keep_or_destroy(weir_pool *pool, void *object) {
+void weir_impl_pool_keep(weir_pool *pool, void *object) {
     if (wr_idle_count(pool) < pool->keeps &&
         weir_impl_header_of(object)->generation != UINT32_MAX) {
         wr_idle_push(pool, object);
     } else {
         wr_object_destroy(pool, object);
     }
-    return WEIR_OK;
-}
-
-inline weir_status wr_lease_end(weir_pool *pool, void *object) {
-    weir_impl_header *header = weir_impl_header_of(object);
-    if (pool->on_release) {
-        header->tag += WEIR_IMPL_IN_HOOK;
-        if (WEIR_UNLIKELY(!pool->on_release(object, pool->user))) {
-            header->tag -= WEIR_IMPL_IN_HOOK;
-            return WEIR_ERR_REFUSED;
-        }
-    }
-    if (pool->type.on_release) {
-        header->tag = WR_TRANSIT;
-        pool->type.on_release(object, pool->type.user);
-    }
-    if (WEIR_UNLIKELY(pool->fast.top >= pool->ceiling || header->generation == UINT32_MAX)) {
-        return keep_or_destroy(pool, object);
-    }
-    weir_impl_store_idle(pool->fast.top++, object);
-    return WEIR_OK;
 }
 
 WR_NOINLINE static weir_status check_and_release(weir_pool *pool, void *object) {
-    if (!pool) {
+    if (is_no_pool(pool)) {
         return WEIR_ERR_NULL;
     }
     weir_status status = wr_lease_check(pool, object);
-    return status == WEIR_OK ? wr_lease_end(pool, object)
+    return status == WEIR_OK ? weir_impl_end_lease(pool, object)
                              : wr_report(&pool->context, status, "weir_pool_release", object);
 }
 
 weir_status weir_impl_pool_release(weir_pool *pool, void *object) {
-    if (WEIR_LIKELY(pool) && weir_impl_guarded(&pool->fast, object) &&
+    if (weir_impl_guarded(&pool->fast, object) &&
         WEIR_LIKELY((weir_impl_peek_tag(object) & ~(uint32_t)WEIR_IMPL_NAMED) ==
                     weir_impl_live_tag(pool, object))) {
-        return wr_lease_end(pool, object);
+        return weir_impl_end_lease(pool, object);
     }
     return check_and_release(pool, object);
 }
 
 weir_status weir_impl_pool_release_handle(weir_pool *pool, weir_handle handle) {
-    if (!pool) {
+    if (is_no_pool(pool)) {
         return WEIR_ERR_NULL;
     }
     void *object = weir_pool_resolve(pool, handle);
@@ -145,16 +145,16 @@ weir_status weir_impl_pool_release_handle(weir_pool *pool, weir_handle handle) {
         return wr_report(&pool->context, object ? WEIR_ERR_BUSY : WEIR_ERR_STALE,
                          "weir_pool_release_handle", object);
     }
-    return wr_lease_end(pool, object);
+    return weir_impl_end_lease(pool, object);
 }
 
-weir_handle weir_impl_pool_handle_of(weir_pool *pool, const void *object) {
+weir_handle weir_pool_handle_of(weir_pool *pool, const void *object) {
     if (!pool) {
         return (weir_handle){0};
     }
     weir_status status = wr_lease_check(pool, object);
     if (status != WEIR_OK && status != WEIR_ERR_BUSY) {
-        wr_report(&pool->context, status, "weir_pool_handle_of", object);
+        wr_report(&pool->context, status, __func__, object);
         return (weir_handle){0};
     }
     weir_impl_header *header = weir_impl_header_of(object);

@@ -1,8 +1,66 @@
 #include "pool/object.h"
 
+#include "core/poison.h"
 #include "pool/growth.h"
 #include "pool/idle.h"
 #include "pool/tables.h"
+
+// Slots get their headers one by one, so that reserved memory stays untouched until it is used.
+static uint32_t carve_slot(weir_pool *pool, wr_slab *slab) {
+    uint32_t slot = slab->carved++;
+    void *object = wr_slab_object(pool, slab, slot);
+    weir_impl_run *run = &pool->fast.runs[(slab->first_id + slot) / WEIR_IMPL_RUN_SLOTS];
+    run->count++;
+    weir_impl_header_of(object)->generation = run->generation;
+    wr_guard_admit(pool, slab, (uintptr_t)object);
+    if (pool->poisoning) {
+        wr_poison(object, pool->fast.stride - sizeof(weir_impl_header));
+    }
+    return slot;
+}
+
+// Takes a slot from the first open slab, in state WR_TRANSIT and with its mark set.
+static void *take_slot(weir_pool *pool) {
+    wr_slab *slab = WR_CONTAINER(pool->open_slabs.next, wr_slab, open);
+    uint32_t slot = slab->vacant ? slab->vacant - 1 : carve_slot(pool, slab);
+    void *object = wr_slab_object(pool, slab, slot);
+    if (slab->vacant) {
+        slab->vacant = weir_impl_header_of(object)->tag >> WR_STATE_BITS;
+    }
+    if (!wr_slab_has_room(slab)) {
+        wr_list_remove(&slab->open);
+    }
+    slab->used++;
+    wr_slab_set_mark(slab, slot);
+    weir_impl_header_of(object)->tag = WR_TRANSIT;
+    if (pool->poisoning) {
+        wr_unpoison_raw(object, pool->type.size);
+    }
+    return object;
+}
+
+static inline void vacate_slot(weir_pool *pool, wr_slab *slab, void *object) {
+    weir_impl_header *header = weir_impl_header_of(object);
+    uint32_t slot = wr_slab_slot(pool, slab, object);
+    slab->used--;
+    wr_slab_clear_mark(slab, slot);
+    if (header->generation > slab->max_generation) {
+        slab->max_generation = header->generation;
+    }
+    if (header->generation == UINT32_MAX) {
+        header->tag = WR_RETIRED;
+        pool->retired++;
+    } else {
+        if (!wr_slab_has_room(slab)) {
+            wr_list_push_front(&pool->open_slabs, &slab->open);
+        }
+        header->tag = slab->vacant << WR_STATE_BITS | WR_VACANT;
+        slab->vacant = slot + 1;
+    }
+    if (pool->poisoning) {
+        wr_poison(object, pool->type.size);
+    }
+}
 
 weir_status wr_object_build(weir_pool *pool, void **object, const char *call) {
     if (pool->objects >= pool->max_objects) {
@@ -14,7 +72,7 @@ weir_status wr_object_build(weir_pool *pool, void **object, const char *call) {
             return status;
         }
     }
-    void *fresh = wr_slot_take(pool);
+    void *fresh = take_slot(pool);
     pool->objects++; // before the hooks, whose own gets must respect the cap
     if (!pool->type.construct) {
         memset(fresh, 0, pool->type.size);
@@ -66,18 +124,16 @@ weir_status wr_objects_build_idle(weir_pool *pool, size_t idle, weir_limit limit
 void wr_object_destroy(weir_pool *pool, void *object) {
     weir_impl_header_of(object)->tag = WR_TRANSIT;
     pool->objects--;
-    wr_idle_set_limits(pool);
     if (pool->on_clear) {
         pool->on_clear(object, pool->user);
     }
     if (pool->type.dispose) {
         pool->type.dispose(object, pool->type.user);
     }
-    wr_slot_vacate(pool, wr_slab_of(pool, object), object);
+    vacate_slot(pool, wr_slab_of(pool, object), object);
 }
 
 void wr_object_forget(weir_pool *pool, wr_slab *slab, void *object) {
     pool->objects--;
-    wr_idle_set_limits(pool);
-    wr_slot_vacate(pool, slab, object);
+    vacate_slot(pool, slab, object);
 }

@@ -1,4 +1,4 @@
-// Builds and destroys single objects, with their hooks.
+// Builds objects in slots and destroys them, with their hooks.
 #ifndef WR_OBJECT_H
 #define WR_OBJECT_H
 

@@ -6,6 +6,7 @@
 #include "pool/growth.h"
 #include "pool/idle.h"
 #include "pool/layout.h"
+#include "pool/lease.h"
 #include "pool/object.h"
 #include "pool/tables.h"
 
@@ -93,6 +94,7 @@ weir_status weir_pool_create(const weir_pool_desc *desc, weir_pool **pool) {
     }
     *made = draft;
     wr_list_init(&made->open_slabs);
+    wr_lease_bind_hooks(made);
     wr_tables_init(made);
     // Each pool starts elsewhere, so that one pool's handles mean nothing to another.
     uint64_t seed = wr_scramble((uintptr_t)made) ^ wr_now_ns(&made->context);

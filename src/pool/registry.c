@@ -166,7 +166,7 @@ WR_NOINLINE static weir_status release_unguarded(weir_registry *registry, void *
         return weir_array_pool_release(array_pool, object);
     }
     uintptr_t granule = (uintptr_t)object / WEIR_IMPL_GRANULE;
-    size_t cursor = wr_map_start(granule);
+    size_t cursor = wr_map_start(&registry->directory.pools, granule);
     for (weir_pool *pool; (pool = wr_map_next(&registry->directory.pools, granule, &cursor));) {
         if (weir_pool_is_live(pool, object)) {
             return weir_pool_release(pool, object);
@@ -181,7 +181,7 @@ weir_status weir_registry_release(weir_registry *registry, void *object) {
         return status;
     }
     uintptr_t granule = (uintptr_t)object / WEIR_IMPL_GRANULE;
-    size_t cursor = wr_map_start(granule);
+    size_t cursor = wr_map_start(&registry->directory.pools, granule);
     for (weir_pool *pool; (pool = wr_map_next(&registry->directory.pools, granule, &cursor));) {
         if (weir_impl_guarded(&pool->fast, object)) {
             return weir_pool_release(pool, object);

@@ -39,10 +39,4 @@ size_t wr_slab_prefix(size_t slots);
 // Lays out an empty slab whose marks start at `marks` and whose first object is at `first`.
 wr_slab *wr_slab_init(void *marks, char *first, size_t slots);
 
-// Takes a slot from the first open slab, in state WR_TRANSIT and with its mark set.
-void *wr_slot_take(weir_pool *pool);
-
-// Gives up the slot of an object that no longer exists.
-void wr_slot_vacate(weir_pool *pool, wr_slab *slab, void *object);
-
 #endif

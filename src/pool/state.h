@@ -23,8 +23,7 @@ enum {
 
 // A block of slots. In memory: the marks, this record, then a header and an object for each slot.
 typedef struct wr_slab {
-    void *block; // NULL in a caller's buffer
-    size_t bytes;
+    size_t bytes;    // of the block, which starts at the marks
     uint64_t *marks; // a bit for each slot, set if it may be live
     wr_link open;    // in the pool's list while it has room
     uint32_t capacity;
@@ -45,9 +44,6 @@ typedef struct wr_table_sizes {
 struct weir_pool {
     _Alignas(8) weir_impl_pool fast; // live tags need the low bits of its address clear
 
-    // What fast.floor and fast.ceiling would be if there were no hooks.
-    void **floor;
-    void **ceiling;
     weir_hook *on_get;
     weir_checked_hook *on_release;
     weir_hook *on_create;

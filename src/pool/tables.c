@@ -8,10 +8,12 @@
 enum {
     MAX_RUNS = 1 << 16,
     MIN_SLAB_ENTRIES = 4,
-    SMALL_GUARD = 128,
-    SLOTS_PER_SPARE_GUARD_ENTRY = 8,
-    MAX_GUARD_ENTRIES_PER_GRANULE = 32,
+    SMALL_GUARD = 64,
+    SLOTS_PER_SPARE_GUARD_ENTRY = 4,
+    MAX_GUARD_ENTRIES_PER_GRANULE = 64,
 };
+
+const weir_impl_guard wr_empty_guard = {0, 0};
 
 size_t wr_tables_bytes(wr_table_sizes sizes) {
     return sizes.guard * sizeof(weir_impl_guard) + sizes.idle * sizeof(void *) +
@@ -19,8 +21,7 @@ size_t wr_tables_bytes(wr_table_sizes sizes) {
 }
 
 void wr_tables_init(weir_pool *pool) {
-    static const weir_impl_guard matches_nothing = {0, 0};
-    pool->fast.guard = (char *)&matches_nothing;
+    pool->fast.guard = (char *)&wr_empty_guard;
     pool->fast.top = pool->idle = &pool->user; // any valid address: the stack has no room
     wr_idle_set_limits(pool);
 }
@@ -178,7 +179,7 @@ static bool guard_has_collision(weir_pool *pool) {
     return !alone;
 }
 
-// A collision costs only speed, so the guard may spend about two bytes a slot to avoid one.
+// A collision costs only speed, so the guard may spend about four bytes a slot to avoid one.
 void wr_tables_spread_guard(weir_pool *pool) {
     size_t most = wr_min(wr_max(SMALL_GUARD, pool->slots / SLOTS_PER_SPARE_GUARD_ENTRY),
                          pool->granules * MAX_GUARD_ENTRIES_PER_GRANULE);

@@ -6,6 +6,8 @@
 
 #include "pool/slab.h"
 
+extern const weir_impl_guard wr_empty_guard;
+
 size_t wr_tables_bytes(wr_table_sizes sizes);
 
 // Starts a pool with no tables and nothing allocated.

@@ -1,0 +1,24 @@
+#include "pool/private.h"
+
+static void *allocate_for_owner(size_t size, size_t alignment, void *owner) {
+    return wr_allocate(owner, size, alignment);
+}
+
+static void free_for_owner(void *memory, size_t size, void *owner) {
+    wr_free(owner, memory, size);
+}
+
+static void say_nothing(const weir_diagnostic *diagnostic, void *user) {
+    (void)diagnostic;
+    (void)user;
+}
+
+weir_pool *wr_private_pool(wr_context *owner, size_t size, size_t alignment) {
+    weir_pool_desc desc = {.object_size = size,
+                           .alignment = alignment,
+                           .env = {.allocator = {allocate_for_owner, free_for_owner, owner},
+                                   .diagnostics = {.report = say_nothing}}};
+    weir_pool *pool = NULL;
+    (void)weir_pool_create(&desc, &pool);
+    return pool;
+}
