@@ -6,15 +6,20 @@ MAKEFLAGS += --no-print-directory
 # $(call build,NAME,SOURCE,OPTIONS) configures and builds in build/NAME.
 build = cmake -S $(2) -B build/$(1) --log-level=WARNING $(3) && cmake --build build/$(1) -j $(JOBS)
 
-.PHONY: all run test check bench install format clean
+.PHONY: all examples run play test check bench install format clean
 
 all:
 	$(call build,lib,.)
 
-run:
+examples:
 	@scripts/setup run
 	$(call build,run,.,-DWEIR_EXAMPLES=ON)
+
+run: examples
 	build/run/examples/torchlight --script
+
+play: examples
+	build/run/examples/torchlight
 
 test:
 	@scripts/setup test

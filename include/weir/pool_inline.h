@@ -114,8 +114,9 @@ WEIR_INLINE weir_impl_pool *weir_impl_fast(const weir_pool *pool) {
     return (weir_impl_pool *)(void *)pool;
 }
 
+// By way of an integer, or compilers warn about pointers that the guard would have refused.
 WEIR_INLINE weir_impl_header *weir_impl_header_of(const void *object) {
-    return (weir_impl_header *)(void *)object - 1;
+    return (weir_impl_header *)((uintptr_t)object - sizeof(weir_impl_header));
 }
 
 // Depends on both addresses, so neither a copy of a header nor a nested pool's passes for one.
@@ -126,7 +127,7 @@ WEIR_INLINE uint32_t weir_impl_live_tag(const weir_pool *pool, const void *objec
 // `object` has passed the guard, but may be an interior pointer with any alignment.
 WEIR_INLINE uint32_t weir_impl_peek_tag(const void *object) {
     uint32_t tag;
-    memcpy(&tag, (const char *)object - sizeof tag, sizeof tag);
+    memcpy(&tag, (const void *)((uintptr_t)object - sizeof tag), sizeof tag);
     return tag;
 }
 

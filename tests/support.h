@@ -1,0 +1,79 @@
+// A host for tests: a counting allocator that can fail, a clock that tests move, and a log of
+// diagnostics.
+#ifndef TEST_SUPPORT_H
+#define TEST_SUPPORT_H
+
+#include <weir/weir.h>
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+
+typedef struct test_host {
+    size_t bytes;
+    size_t blocks;
+    size_t allocations; // attempts, failed ones included
+    size_t fail_at;     // the attempt that fails, counting from 1; 0 for none
+    bool failed;
+    uint64_t now_ns;
+    uint64_t tick_ns; // added at each reading of the clock
+    size_t reports;
+    weir_status last_status;
+    char last_subject[128];
+    char last_call[128];
+    char last_cause[512];
+} test_host;
+
+extern test_host host;
+
+weir_env test_env(void);
+
+// Resets the host before a test, and afterwards checks that every block was freed.
+int test_setup(void **state);
+int test_teardown(void **state);
+#define TEST(function) cmocka_unit_test_setup_teardown(function, test_setup, test_teardown)
+
+#define assert_status(actual, expected)                                                            \
+    assert_string_equal(weir_status_name(actual), weir_status_name(expected))
+#define assert_ok(actual) assert_status(actual, WEIR_OK)
+
+// The call fails with `expected`, and reports it once.
+#define assert_refused(call, expected)                                                             \
+    do {                                                                                           \
+        size_t reports_before = host.reports;                                                      \
+        assert_status(call, expected);                                                             \
+        assert_int_equal(host.reports, reports_before + 1);                                        \
+        assert_status(host.last_status, expected);                                                 \
+    } while (0)
+
+// Runs `scenario` with its first allocation failing, then its second, and so on until it has no
+// more. Each run must free everything. Returns the number of allocations.
+size_t fail_each_allocation(void (*scenario)(void));
+
+// A seeded generator: a number below `bound`.
+void random_seed(uint64_t seed);
+size_t random_below(size_t bound);
+
+// A pool on the test host.
+weir_pool *make_pool(weir_pool_desc desc);
+
+// Releases everything, and destroys the pool with nothing to report.
+void finish_pool(weir_pool *pool);
+
+#define assert_counts(pool, expected_live, expected_idle)                                          \
+    do {                                                                                           \
+        assert_int_equal(weir_pool_get_counts(pool).live, expected_live);                          \
+        assert_int_equal(weir_pool_get_counts(pool).idle, expected_idle);                          \
+    } while (0)
+
+// A string that callbacks append to, so that a test can check their order.
+void log_step(const char *step);
+#define assert_log(expected) assert_string_equal(take_log(), expected)
+const char *take_log(void);
+
+#endif
