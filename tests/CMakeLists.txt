@@ -28,6 +28,11 @@ weir_test(pool/model)
 weir_test(pool/out_of_memory)
 weir_test(pool/registry)
 
+if(WEIR_EXAMPLES)
+  weir_test(game/rules)
+  target_link_libraries(test_game_rules PRIVATE torchlight_rules)
+endif()
+
 # These build and run programs of their own against the plain library.
 if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
   add_test(NAME poisoning COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/poisoning/run ${CMAKE_C_COMPILER}

@@ -318,9 +318,8 @@ WEIR_INLINE weir_pool_iter weir_pool_iterate(weir_pool *pool) {
 // The iterator is replaced by value, never passed by address, so that it can live in registers.
 WEIR_INLINE void *weir_pool_next(weir_pool_iter *it) {
     while (WEIR_LIKELY(it->pool)) {
-        if (WEIR_UNLIKELY(it->slabs_freed != weir_impl_fast(it->pool)->slabs_freed)) {
-            *it = weir_impl_pool_seek(it->pool, it->visited);
-        } else if (WEIR_LIKELY(it->bits)) {
+        bool intact = it->slabs_freed == weir_impl_fast(it->pool)->slabs_freed;
+        if (WEIR_LIKELY(intact) && WEIR_LIKELY(it->bits)) {
             it->visited = it->base + weir_impl_lowest_bit(it->bits) * it->stride;
             it->bits &= it->bits - 1;
             void *object = (void *)it->visited;
@@ -328,7 +327,7 @@ WEIR_INLINE void *weir_pool_next(weir_pool_iter *it) {
             if (WEIR_LIKELY(weir_impl_header_of(object)->tag & WEIR_IMPL_LIVE)) {
                 return object;
             }
-        } else if (WEIR_LIKELY(it->word != it->end)) {
+        } else if (WEIR_LIKELY(intact && it->word != it->end)) {
             it->bits = *it->word++;
             it->base += 64 * it->stride;
         } else {

@@ -109,6 +109,7 @@ weir_status wr_reportf(wr_context *context, weir_status status, const char *call
     char cause[CAUSE_SIZE];
     va_list arguments;
     va_start(arguments, format);
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses the line above
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     return deliver(context, (weir_diagnostic){status, context->name, call, cause, NULL});

@@ -200,9 +200,9 @@ void *weir_array_pool_get(weir_array_pool *pool, ptrdiff_t length) {
 
 WR_NOINLINE static void evict_down_to(weir_array_pool *pool, size_t idle_bytes) {
     while (pool->idle_bytes > idle_bytes) {
-        size_class *oldest = NULL;
+        size_class *oldest = pool->classes;
         for (size_class *each = pool->classes; each < pool->classes + pool->class_count; each++) {
-            if (each->idle && (!oldest || each->last_release < oldest->last_release)) {
+            if (each->idle && (!oldest->idle || each->last_release < oldest->last_release)) {
                 oldest = each;
             }
         }

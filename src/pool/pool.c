@@ -82,7 +82,8 @@ weir_status weir_pool_create(const weir_pool_desc *desc, weir_pool **pool) {
     }
     *pool = NULL;
     weir_pool draft;
-    weir_status status = configure(&draft, desc ? desc : &(weir_pool_desc){0}, __func__);
+    desc = desc ? desc : &(weir_pool_desc){0};
+    weir_status status = configure(&draft, desc, __func__);
     if (status != WEIR_OK) {
         return status;
     }

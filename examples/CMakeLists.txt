@@ -1,0 +1,14 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2>=2.0.18)
+
+# The rules need no SDL, and the tests link them alone.
+add_library(torchlight_rules STATIC game/manager.c game/script.c game/world.c)
+target_include_directories(torchlight_rules PUBLIC game)
+target_link_libraries(torchlight_rules PUBLIC weir::weir m)
+
+add_executable(torchlight game/font.c game/hud.c game/main.c game/scene.c game/sprites.c)
+target_link_libraries(torchlight PRIVATE torchlight_rules PkgConfig::SDL2)
+
+if(WEIR_TESTS)
+  add_test(NAME game/script COMMAND torchlight --script --screenshot screenshot.bmp)
+endif()
