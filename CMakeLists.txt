@@ -20,12 +20,24 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 
 set(weir_sources
+    src/asset/dependencies.c
+    src/asset/loading.c
+    src/asset/references.c
+    src/asset/registry.c
     src/core/context.c
     src/core/map.c
     src/core/platform.c
     src/core/poison.c
     src/core/policy.c
     src/core/status.c
+    src/core/threads.c
+    src/lifetime/async.c
+    src/lifetime/event.c
+    src/lifetime/lifetimes.c
+    src/lifetime/mailbox.c
+    src/lifetime/ownership.c
+    src/lifetime/registration.c
+    src/lifetime/scope.c
     src/pool/array_pool.c
     src/pool/batch.c
     src/pool/growth.c
@@ -43,9 +55,17 @@ set(weir_sources
 
 include(GNUInstallDirs)
 
+# Mutexes are part of libc, except in glibc before 2.34.
+include(CheckFunctionExists)
+check_function_exists(pthread_create WEIR_THREADS_IN_LIBC)
+if(NOT WEIR_THREADS_IN_LIBC)
+  set(thread_flag -pthread)
+endif()
+
 function(weir_add_library target kind)
   add_library(${target} ${kind} ${weir_sources})
   add_library(weir::${target} ALIAS ${target})
+  target_link_libraries(${target} PRIVATE ${thread_flag})
   target_compile_features(${target} PUBLIC c_std_11)
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

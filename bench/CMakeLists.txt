@@ -10,6 +10,8 @@ add_compile_options(-fno-tree-slp-vectorize)
 
 find_package(weir REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(peers REQUIRED IMPORTED_TARGET talloc apr-1 gio-2.0)
 find_library(MIMALLOC mimalloc REQUIRED)
 find_library(TCMALLOC tcmalloc_minimal REQUIRED)
 find_library(JEMALLOC jemalloc REQUIRED)
@@ -17,9 +19,11 @@ find_library(JEMALLOC jemalloc REQUIRED)
 add_executable(bench
     allocators.cpp
     arrays.cpp
+    assets.cpp
     footprint.cpp
     frames.cpp
     harness.cpp
+    lifetimes.cpp
     main.cpp
     objects.cpp
     workloads.cpp)
@@ -29,4 +33,5 @@ target_compile_definitions(bench PRIVATE
 # The allocators load at start-up, which gives them their fastest thread-local storage. The C and
 # C++ libraries come first, so that malloc and new stay theirs.
 target_link_options(bench PRIVATE LINKER:--no-as-needed -l:libc.so.6 -lstdc++)
-target_link_libraries(bench PRIVATE weir::weir ZLIB::ZLIB ${MIMALLOC} ${TCMALLOC} ${JEMALLOC})
+target_link_libraries(bench PRIVATE weir::weir ZLIB::ZLIB PkgConfig::peers
+    ${MIMALLOC} ${TCMALLOC} ${JEMALLOC})

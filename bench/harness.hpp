@@ -26,6 +26,17 @@ using Pass = std::function<size_t()>;
 // Sets up its state and returns its pass. An empty one sits out.
 using Contestant = std::function<Pass()>;
 
+// A pass that does one operation `count` times.
+template <class Operation>
+Pass repeat(size_t count, Operation operation) {
+    return [=]() mutable {
+        for (size_t i = 0; i < count; i++) {
+            operation();
+        }
+        return count;
+    };
+}
+
 // Each contestant's median nanoseconds per operation, or NaN if it sat out. They take turns, in a
 // child process, so that no race inherits the heaps that another left behind.
 std::vector<double> race(const std::vector<Contestant> &contestants);

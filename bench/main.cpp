@@ -64,6 +64,8 @@ int main(int argc, char **argv) {
         {"frames", bench_frames},
         {"arrays", bench_arrays},
         {"footprint", bench_footprint},
+        {"lifetimes", bench_lifetimes},
+        {"assets", bench_assets},
     };
     for (const std::string &name : options.suites) {
         if (std::none_of(suites.begin(), suites.end(), [&](auto &s) { return s.first == name; })) {

@@ -301,7 +301,7 @@ std::vector<Contestant> contestants_for(const Workload &workload) {
     for (Allocator allocator : allocators()) {
         all.push_back(contestant(workload, [=] { return Heap{allocator, size}; }));
     }
-    return all;
+    return all; // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of std::function
 }
 
 // A race of its own: two contestants on one allocator would share, and scatter, its free lists.

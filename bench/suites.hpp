@@ -7,3 +7,5 @@ void bench_objects(const std::vector<Workload> &workloads);
 void bench_frames();
 void bench_arrays();
 void bench_footprint();
+void bench_lifetimes();
+void bench_assets();

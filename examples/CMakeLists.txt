@@ -9,6 +9,13 @@ target_link_libraries(torchlight_rules PUBLIC weir::weir m)
 add_executable(torchlight game/font.c game/hud.c game/main.c game/scene.c game/sprites.c)
 target_link_libraries(torchlight PRIVATE torchlight_rules PkgConfig::SDL2)
 
+find_package(Threads REQUIRED)
+add_executable(async_search async_search.c)
+target_link_libraries(async_search PRIVATE weir::weir Threads::Threads)
+
 if(WEIR_TESTS)
+  add_test(NAME example/threads COMMAND async_search)
+  set_tests_properties(example/threads PROPERTIES PASS_REGULAR_EXPRESSION
+      "^endless: closed\nendless: freed\nquick: found 9592 primes\nquick: freed\n$")
   add_test(NAME game/script COMMAND torchlight --script --screenshot screenshot.bmp)
 endif()

@@ -20,10 +20,15 @@ WEIR_BEGIN_DECLS
     X(WEIR_ERR_FOREIGN, "it does not belong here")                                                 \
     X(WEIR_ERR_INTERIOR, "the pointer is not to the start of an object")                           \
     X(WEIR_ERR_NOT_LIVE, "the object is not live; it may have been released already")              \
-    X(WEIR_ERR_STALE, "the handle is stale")                                                       \
+    X(WEIR_ERR_STALE, "the handle or reference is stale")                                          \
     X(WEIR_ERR_BUSY, "busy")                                                                       \
     X(WEIR_ERR_WRONG_THREAD, "it belongs to another thread")                                       \
-    X(WEIR_ERR_LEAK, "never released")
+    X(WEIR_ERR_LEAK, "never released")                                                             \
+    X(WEIR_ERR_DEAD, "the scope has been disposed")                                                \
+    X(WEIR_ERR_HOST, "a host callback failed")                                                     \
+    X(WEIR_ERR_CYCLE, "that would make a cycle")                                                   \
+    X(WEIR_ERR_LOAD, "the asset failed to load")                                                   \
+    X(WEIR_ERR_LOADING, "the asset is still loading")
 
 // WEIR_OK is 0. WEIR_INCOMPLETE is progress, not failure. Every WEIR_ERR_ value is a failure.
 typedef enum weir_status {

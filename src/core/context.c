@@ -21,7 +21,10 @@ weir_status wr_context_init(wr_context *context, const weir_env *env, const char
     if (!context->env.clock.now_ns) {
         context->env.clock.now_ns = wr_system_now_ns;
     }
-    weir_allocator *allocator = &context->env.allocator;
+    return wr_allocator_resolve(&context->env.allocator, context, call);
+}
+
+weir_status wr_allocator_resolve(weir_allocator *allocator, wr_context *context, const char *call) {
     if (!allocator->allocate != !allocator->free) {
         return wr_reportf(context, WEIR_ERR_INVALID, call,
                           "an allocator needs both allocate and free");

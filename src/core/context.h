@@ -20,6 +20,9 @@ typedef struct wr_context {
 weir_status wr_context_init(wr_context *context, const weir_env *env, const char *name,
                             const char *call);
 
+// Makes a zeroed allocator the default one. Half of one is reported as a misuse of `call`.
+weir_status wr_allocator_resolve(weir_allocator *allocator, wr_context *context, const char *call);
+
 void *wr_allocate(wr_context *context, size_t size, size_t alignment);
 
 // `memory` may be NULL, or may hold `context` itself.

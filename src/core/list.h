@@ -46,4 +46,10 @@ static inline void wr_list_remove(const wr_link *link) {
     next->prev = prev;
 }
 
+// Leaves the link pointing to itself, so that removing it again is harmless.
+static inline void wr_list_detach(wr_link *link) {
+    wr_list_remove(link);
+    wr_list_init(link);
+}
+
 #endif

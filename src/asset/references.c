@@ -1,0 +1,142 @@
+// Each holder's own reference.
+#include "asset/state.h"
+
+wr_asset_reference *wr_reference_add(weir_assets *assets, const char *key, weir_asset_kind kind,
+                                     weir_asset_ref *ref) {
+    weir_handle handle;
+    wr_asset_reference *reference = weir_pool_get_with_handle(assets->references, &handle);
+    if (!reference) {
+        return NULL;
+    }
+    wr_asset *asset = wr_asset_find(assets, key);
+    if (!asset && !(asset = wr_asset_add(assets, key))) {
+        weir_pool_release(assets->references, reference);
+        return NULL;
+    }
+    reference->asset = asset;
+    reference->kind = kind;
+    reference->awaits_retry = false;
+    reference->on_ready = NULL;
+    reference->dependent = NULL;
+    wr_list_init(&reference->waiting);
+    wr_list_push_back(&asset->references, &reference->link);
+    asset->holders[kind]++;
+    asset->grace_is_over = false;
+    if (asset->in_grace) {
+        asset->in_grace = false;
+        wr_list_detach(&asset->link);
+    }
+    ref->bits = handle.bits;
+    return reference;
+}
+
+bool wr_reference_remove(weir_assets *assets, wr_asset_reference *reference) {
+    wr_asset *asset = reference->asset;
+    asset->holders[reference->kind]--;
+    wr_list_remove(&reference->link);
+    wr_list_remove(&reference->waiting);
+    weir_pool_release(assets->references, reference);
+    return wr_list_empty(&asset->references);
+}
+
+static weir_status check_kind(weir_assets *assets, weir_asset_kind kind, const char *call) {
+    return (unsigned)kind < WEIR_ASSET_KINDS
+               ? WEIR_OK
+               : wr_reportf(&assets->context, WEIR_ERR_INVALID, call, "the kind is unknown");
+}
+
+weir_status weir_assets_acquire(weir_assets *assets, const weir_asset_request *request,
+                                weir_asset_ref *ref) {
+    if (ref) {
+        ref->bits = 0;
+    }
+    if (!assets) {
+        return WEIR_ERR_NULL;
+    }
+    if (!ref || !request || !request->key || !request->key[0]) {
+        return wr_reportf(&assets->context, WEIR_ERR_INVALID, __func__,
+                          "a key and somewhere to store the reference are needed");
+    }
+    if (assets->closing) {
+        return wr_reportf(&assets->context, WEIR_ERR_BUSY, __func__,
+                          "the registry is being destroyed");
+    }
+    weir_status status = check_kind(assets, request->kind, __func__);
+    if (status != WEIR_OK) {
+        return status;
+    }
+    wr_asset_reference *reference = wr_reference_add(assets, request->key, request->kind, ref);
+    if (!reference) {
+        return wr_report(&assets->context, WEIR_ERR_NO_MEMORY, __func__, NULL);
+    }
+    reference->holder = request->holder ? request->holder : "";
+    reference->on_ready = request->on_ready;
+    reference->user = request->user;
+    status = wr_asset_status(reference->asset);
+    if (status == WEIR_ERR_LOADING) {
+        if (reference->on_ready) {
+            wr_list_push_back(&reference->asset->waiters, &reference->waiting);
+        }
+        wr_asset_advance_now(assets, reference->asset);
+    } else if (reference->on_ready) {
+        assets->callers++;
+        reference->on_ready(*ref, status, reference->user);
+        assets->callers--;
+    }
+    return WEIR_OK;
+}
+
+static inline weir_status find_reference(weir_assets *assets, weir_asset_ref ref,
+                                         wr_asset_reference **reference, const char *call) {
+    *reference = wr_asset_resolve(assets, ref);
+    if (WEIR_LIKELY(*reference)) {
+        return WEIR_OK;
+    }
+    if (assets) {
+        wr_report(&assets->context, WEIR_ERR_STALE, call, NULL);
+    }
+    return assets ? WEIR_ERR_STALE : WEIR_ERR_NULL;
+}
+
+weir_status weir_assets_release(weir_assets *assets, weir_asset_ref ref) {
+    wr_asset_reference *reference = NULL;
+    weir_status status = find_reference(assets, ref, &reference, __func__);
+    if (status == WEIR_OK) {
+        wr_asset *asset = reference->asset;
+        if (wr_reference_remove(assets, reference)) {
+            wr_asset_advance(assets, asset);
+        }
+    }
+    return status;
+}
+
+weir_status weir_assets_set_kind(weir_assets *assets, weir_asset_ref ref, weir_asset_kind kind) {
+    wr_asset_reference *reference = NULL;
+    weir_status status = find_reference(assets, ref, &reference, __func__);
+    if (status == WEIR_OK && (status = check_kind(assets, kind, __func__)) == WEIR_OK) {
+        reference->asset->holders[reference->kind]--;
+        reference->asset->holders[kind]++;
+        reference->kind = kind;
+    }
+    return status;
+}
+
+void *weir_assets_get(const weir_assets *assets, weir_asset_ref ref) {
+    const wr_asset_reference *reference = wr_asset_resolve(assets, ref);
+    return reference && reference->asset->stage == WR_ASSET_LOADED ? reference->asset->value : NULL;
+}
+
+weir_status weir_assets_status(const weir_assets *assets, weir_asset_ref ref) {
+    const wr_asset_reference *reference = wr_asset_resolve(assets, ref);
+    return reference ? wr_asset_status(reference->asset) : WEIR_ERR_STALE;
+}
+
+weir_status weir_assets_retry(weir_assets *assets, weir_asset_ref ref) {
+    wr_asset_reference *reference = NULL;
+    weir_status status = find_reference(assets, ref, &reference, __func__);
+    if (status == WEIR_OK && reference->asset->stage == WR_ASSET_FAILED && !assets->closing) {
+        reference->asset->retry_wanted = true;
+        wr_asset_advance_now(assets, reference->asset);
+    }
+    return status;
+}

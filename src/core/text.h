@@ -1,0 +1,38 @@
+// Strings that an instance owns.
+#ifndef WR_TEXT_H
+#define WR_TEXT_H
+
+#include "core/context.h"
+
+#include <string.h>
+
+// NULL if `text` is NULL or memory ran out.
+static inline char *wr_text_copy(wr_context *context, const char *text) {
+    char *copy = text ? wr_allocate(context, strlen(text) + 1, 1) : NULL;
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+}
+
+static inline void wr_text_free(wr_context *context, char *text) {
+    if (text) {
+        wr_free(context, text, strlen(text) + 1);
+    }
+}
+
+// Eight bytes at a time: a GUID takes four steps.
+static inline uintptr_t wr_text_hash(const char *text) {
+    size_t length = strlen(text);
+    uint64_t hash = length;
+    uint64_t word = 0;
+    for (; length >= sizeof word; length -= sizeof word, text += sizeof word) {
+        memcpy(&word, text, sizeof word);
+        hash = wr_scramble(hash ^ word);
+        hash ^= hash >> 32;
+    }
+    for (word = 0; length--;) {
+        word = word << 8 | (unsigned char)text[length];
+    }
+    hash = wr_scramble(hash ^ word);
+    return (uintptr_t)(hash ^ hash >> 32);
+}
+
+#endif

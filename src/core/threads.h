@@ -1,0 +1,18 @@
+// The threading half of the seam to the operating system. Object pools do not link it.
+#ifndef WR_THREADS_H
+#define WR_THREADS_H
+
+#include <weir/api.h>
+
+#include <pthread.h>
+
+typedef pthread_mutex_t wr_mutex;
+
+bool wr_mutex_init(wr_mutex *mutex);
+void wr_mutex_destroy(wr_mutex *mutex);
+void wr_mutex_lock(wr_mutex *mutex);
+void wr_mutex_unlock(wr_mutex *mutex);
+
+void wr_thread_yield(void);
+
+#endif

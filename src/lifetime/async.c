@@ -1,0 +1,62 @@
+// The owning thread's side of async work.
+#include "core/deadline.h"
+#include "lifetime/mailbox.h"
+#include "lifetime/registration.h"
+
+weir_status weir_scope_token(weir_scope scope, weir_token *token) {
+    if (!token) {
+        return WEIR_ERR_NULL;
+    }
+    *token = (weir_token){0};
+    wr_scope *node = wr_scope_if_alive(scope);
+    if (node && !node->has_tokens) {
+        wr_list_init(&node->tokens);
+        node->has_tokens = true;
+    }
+    return node && wr_mailbox_issue(node->lifetimes->mailbox, scope, &node->tokens, token)
+               ? WEIR_OK
+               : wr_scope_refuse(scope, __func__);
+}
+
+// A live scope stays pinned through the destructor too, which may use what the scope owns.
+static void open_letter(const wr_letter *letter) {
+    const weir_result *result = &letter->result;
+    wr_scope *scope = wr_scope_if_alive(letter->scope);
+    if (scope) {
+        scope->pins++;
+    }
+    if (scope && result->deliver) {
+        result->deliver(result->value, result->user);
+    }
+    if (result->destroy) {
+        result->destroy(result->value);
+    }
+    if (result->hold.node) {
+        weir_hold_drop(result->hold);
+    }
+    if (scope) {
+        wr_scope_unpin(scope);
+    }
+}
+
+weir_status weir_lifetimes_drain(weir_lifetimes *lifetimes, weir_limit limit) {
+    if (!lifetimes) {
+        return WEIR_ERR_NULL;
+    }
+    if (lifetimes->draining) {
+        return wr_reportf(&lifetimes->context, WEIR_ERR_BUSY, __func__, "a drain is in progress");
+    }
+    lifetimes->draining = true;
+    wr_retry_busy_pools(lifetimes);
+    wr_deadline deadline = wr_deadline_start(&lifetimes->context, limit);
+    size_t waiting = wr_mailbox_count(lifetimes->mailbox);
+    wr_letter letter;
+    for (size_t left = waiting;
+         left && wr_deadline_step(&deadline) && wr_mailbox_take(lifetimes->mailbox, &letter);
+         left--) {
+        open_letter(&letter);
+    }
+    lifetimes->draining = false;
+    // A post to a queue that was not empty woke nobody.
+    return waiting && wr_mailbox_wake_if_any(lifetimes->mailbox) ? WEIR_INCOMPLETE : WEIR_OK;
+}

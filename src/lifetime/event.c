@@ -1,0 +1,139 @@
+#include "lifetime/registration.h"
+
+static wr_entry *subscription_at(const wr_link *link) {
+    return WR_CONTAINER(link, wr_entry, as.subscription.link);
+}
+
+weir_status weir_event_create(weir_scope publisher, weir_event *event) {
+    if (!event) {
+        return WEIR_ERR_NULL;
+    }
+    wr_entry *entry = wr_entry_make(publisher, WR_ENTRY_EVENT);
+    if (!entry) {
+        *event = (weir_event){0};
+        return wr_scope_refuse(publisher, __func__);
+    }
+    wr_list_init(&entry->as.event.subscriptions);
+    entry->as.event.emits = NULL;
+    *event = (weir_event){entry, entry->serial};
+    return wr_entry_register(entry, &publisher.node->cleanups, NULL);
+}
+
+void wr_subscription_remove(wr_entry *subscription) {
+    wr_link *link = &subscription->as.subscription.link;
+    for (wr_emit *emit = subscription->as.subscription.event->as.event.emits; emit;
+         emit = emit->outer) {
+        if (emit->next == link) {
+            emit->next = link->next;
+        }
+    }
+    wr_list_remove(link);
+    wr_entry_remove(subscription);
+}
+
+void wr_event_remove(wr_entry *event) {
+    while (!wr_list_empty(&event->as.event.subscriptions)) {
+        wr_subscription_remove(subscription_at(event->as.event.subscriptions.next));
+    }
+    for (wr_emit *emit = event->as.event.emits; emit; emit = emit->outer) {
+        emit->event = NULL;
+    }
+    wr_entry_remove(event);
+}
+
+weir_status weir_event_destroy(weir_event event) {
+    weir_status status = wr_entry_check(event.node, event.serial, __func__);
+    if (status == WEIR_OK) {
+        wr_event_remove(event.node);
+    }
+    return status;
+}
+
+weir_status weir_event_subscribe(weir_event event, weir_scope subscriber, weir_handler *handler,
+                                 void *user, weir_registration *registration) {
+    weir_status status = wr_entry_check(event.node, event.serial, __func__);
+    if (WEIR_UNLIKELY(status != WEIR_OK || !handler)) {
+        return wr_no_registration(status ? status : wr_scope_refuse_null(subscriber, __func__),
+                                  registration);
+    }
+    if (WEIR_UNLIKELY(subscriber.node && subscriber.node->lifetimes != event.node->lifetimes)) {
+        status = wr_reportf(&event.node->lifetimes->context, WEIR_ERR_FOREIGN, __func__,
+                            "the scope is from another weir_lifetimes");
+        return wr_no_registration(status, registration);
+    }
+    wr_entry *entry = wr_entry_make(subscriber, WR_ENTRY_SUBSCRIPTION);
+    if (WEIR_UNLIKELY(!entry)) {
+        return wr_no_registration(wr_scope_refuse(subscriber, __func__), registration);
+    }
+    entry->as.subscription.event = event.node;
+    entry->as.subscription.handler = handler;
+    entry->as.subscription.user = user;
+    wr_list_push_back(&event.node->as.event.subscriptions, &entry->as.subscription.link);
+    return wr_entry_register(entry, &subscriber.node->cancels, registration);
+}
+
+// Removing a subscription moves any emit past it, so destroying the event moves them all to `end`.
+weir_status weir_event_emit(weir_event event, void *payload) {
+    weir_status status = wr_entry_check(event.node, event.serial, __func__);
+    if (WEIR_UNLIKELY(status != WEIR_OK)) {
+        return status;
+    }
+    weir_lifetimes *lifetimes = event.node->lifetimes;
+    const uint64_t newest = lifetimes->last_serial;
+    const wr_link *end = &event.node->as.event.subscriptions;
+    wr_emit emit = {end->next, event.node, event.node->as.event.emits};
+    event.node->as.event.emits = &emit;
+    lifetimes->callers++;
+    while (emit.next != end && subscription_at(emit.next)->serial <= newest) {
+        const wr_entry *subscription = subscription_at(emit.next);
+        wr_scope *scope = subscription->scope;
+        emit.next = emit.next->next;
+        if (WEIR_LIKELY(scope->serial)) {
+            if (WEIR_UNLIKELY(scope->deliveries)) {
+                ++*scope->deliveries;
+            }
+            scope->pins++;
+            subscription->as.subscription.handler(payload, subscription->as.subscription.user);
+            wr_scope_unpin(scope);
+        }
+    }
+    lifetimes->callers--;
+    if (emit.event) {
+        emit.event->as.event.emits = emit.outer;
+    }
+    return WEIR_OK;
+}
+
+weir_status weir_scope_bind(weir_scope scope, const weir_binding *binding,
+                            weir_registration *registration) {
+    if (!binding || !binding->add || !binding->remove) {
+        return wr_no_registration(wr_scope_refuse_null(scope, __func__), registration);
+    }
+    wr_entry *entry = wr_entry_make(scope, WR_ENTRY_BINDING);
+    if (!entry) {
+        return wr_no_registration(wr_scope_refuse(scope, __func__), registration);
+    }
+    wr_list_init(&entry->link);
+    entry->as.binding.remove = binding->remove;
+    entry->as.binding.publisher = binding->publisher;
+    entry->as.binding.user = binding->user;
+    entry->as.binding.id = 0;
+
+    // Connecting may fire the handler, which may dispose the scope.
+    weir_lifetimes *lifetimes = entry->lifetimes;
+    weir_status status = WEIR_OK;
+    lifetimes->callers++;
+    scope.node->pins++;
+    if (!binding->add(binding->publisher, binding->user, &entry->as.binding.id)) {
+        wr_entry_remove(entry);
+        status = wr_no_registration(WEIR_ERR_HOST, registration);
+    } else if (!wr_scope_if_alive(scope)) {
+        wr_entry_end(entry);
+        status = wr_no_registration(WEIR_ERR_DEAD, registration);
+    } else {
+        wr_entry_register(entry, &scope.node->cancels, registration);
+    }
+    wr_scope_unpin(scope.node);
+    lifetimes->callers--;
+    return status;
+}

@@ -1,0 +1,91 @@
+// Creates and destroys the instance that scopes live in.
+#include "lifetime/mailbox.h"
+#include "lifetime/registration.h"
+#include "pool/private.h"
+
+static void free_lifetimes(weir_lifetimes *lifetimes) {
+    if (lifetimes->mailbox) {
+        wr_mailbox_leave(lifetimes->mailbox);
+    }
+    weir_pool_destroy(lifetimes->entry_pool);
+    weir_pool_destroy(lifetimes->scope_pool);
+    wr_free(&lifetimes->context, lifetimes, sizeof *lifetimes);
+}
+
+static bool furnish(weir_lifetimes *lifetimes, const weir_lifetimes_desc *desc,
+                    weir_allocator shared) {
+    wr_list_init(&lifetimes->busy_pools);
+    lifetimes->mailbox = wr_mailbox_create(shared, desc->wake, desc->wake_user);
+    lifetimes->entry_pool = WR_PRIVATE_POOL(&lifetimes->context, wr_entry);
+    lifetimes->scope_pool = WR_PRIVATE_POOL(&lifetimes->context, wr_scope);
+    wr_scope *root = wr_scope_make(lifetimes, NULL);
+    if (root) {
+        lifetimes->root = wr_scope_ref(root);
+    }
+    return root && lifetimes->mailbox && lifetimes->entry_pool;
+}
+
+weir_status weir_lifetimes_create(const weir_lifetimes_desc *desc, weir_lifetimes **lifetimes) {
+    if (!lifetimes) {
+        return WEIR_ERR_NULL;
+    }
+    *lifetimes = NULL;
+    const weir_lifetimes_desc given = desc ? *desc : (weir_lifetimes_desc){0};
+    weir_allocator shared = given.shared_allocator;
+    wr_context context;
+    weir_status status =
+        wr_context_init(&context, &given.env, given.name ? given.name : "lifetimes", __func__);
+    if (status == WEIR_OK) {
+        status = wr_allocator_resolve(&shared, &context, __func__);
+    }
+    if (status != WEIR_OK) {
+        return status;
+    }
+    weir_lifetimes *made = wr_allocate(&context, sizeof *made, _Alignof(weir_lifetimes));
+    if (made) {
+        *made = (weir_lifetimes){.context = context};
+        if (furnish(made, &given, shared)) {
+            *lifetimes = made;
+            return WEIR_OK;
+        }
+        free_lifetimes(made);
+    }
+    return wr_report(&context, WEIR_ERR_NO_MEMORY, __func__, NULL);
+}
+
+weir_status weir_lifetimes_destroy(weir_lifetimes *lifetimes) {
+    if (!lifetimes) {
+        return WEIR_OK;
+    }
+    if (lifetimes->callers || lifetimes->draining || lifetimes->context.reporting ||
+        wr_mailbox_is_waking(lifetimes->mailbox) || wr_has_busy_pool(lifetimes)) {
+        return wr_reportf(&lifetimes->context, WEIR_ERR_BUSY, __func__, "called from a callback");
+    }
+    if (lifetimes->holds) {
+        return wr_reportf(&lifetimes->context, WEIR_ERR_BUSY, __func__, "holds still out: %zu",
+                          lifetimes->holds);
+    }
+    weir_scope_dispose(lifetimes->root);
+    wr_mailbox_close(lifetimes->mailbox);
+    weir_lifetimes_drain(lifetimes, WEIR_NO_LIMIT);
+    if (!wr_list_empty(&lifetimes->busy_pools)) {
+        wr_reportf(&lifetimes->context, WEIR_ERR_LEAK, __func__,
+                   "called from an owned pool's hook, so that pool is left");
+    }
+    free_lifetimes(lifetimes);
+    return WEIR_OK;
+}
+
+weir_scope weir_lifetimes_root(const weir_lifetimes *lifetimes) {
+    return lifetimes ? lifetimes->root : (weir_scope){0};
+}
+
+weir_lifetimes_counts weir_lifetimes_get_counts(const weir_lifetimes *lifetimes) {
+    if (!lifetimes) {
+        return (weir_lifetimes_counts){0};
+    }
+    return (weir_lifetimes_counts){.scopes = lifetimes->scopes,
+                                   .holds = lifetimes->holds,
+                                   .results = wr_mailbox_count(lifetimes->mailbox),
+                                   .bytes = lifetimes->context.bytes};
+}

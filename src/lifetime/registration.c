@@ -1,0 +1,105 @@
+// Cleanups and cancel callbacks, and the early removal of any registration.
+#include "lifetime/registration.h"
+
+bool wr_entry_add_spare(weir_lifetimes *lifetimes) {
+    wr_entry *entry = weir_pool_get(lifetimes->entry_pool);
+    if (entry) {
+        entry->lifetimes = lifetimes;
+        entry->link.next = (wr_link *)lifetimes->spare_entries;
+        lifetimes->spare_entries = entry;
+    }
+    return entry != NULL;
+}
+
+static inline weir_status register_callback(wr_entry *entry, wr_link *list, weir_callback *callback,
+                                            void *user, weir_registration *registration) {
+    entry->as.callback.call = callback;
+    entry->as.callback.user = user;
+    return wr_entry_register(entry, list, registration);
+}
+
+WR_NOINLINE weir_status wr_scope_add_callback(weir_scope scope, size_t list_offset,
+                                              weir_callback *callback, void *user,
+                                              weir_registration *registration, const char *call) {
+    if (!callback) {
+        return wr_no_registration(wr_scope_refuse_null(scope, call), registration);
+    }
+    wr_entry *entry = wr_entry_make(scope, WR_ENTRY_CALLBACK);
+    if (!entry) {
+        weir_status status = wr_no_registration(wr_scope_refuse(scope, call), registration);
+        callback(user);
+        return status;
+    }
+    wr_link *list = (wr_link *)((char *)scope.node + list_offset);
+    return register_callback(entry, list, callback, user, registration);
+}
+
+WR_NOINLINE static weir_status add_cleanup_slowly(weir_scope scope, weir_callback *cleanup,
+                                                  void *user, weir_registration *registration) {
+    return wr_scope_add_callback(scope, offsetof(wr_scope, cleanups), cleanup, user, registration,
+                                 "weir_scope_add_cleanup");
+}
+
+// The common case calls nothing, and so saves no register.
+weir_status weir_scope_add_cleanup(weir_scope scope, weir_callback *cleanup, void *user,
+                                   weir_registration *registration) {
+    if (WEIR_UNLIKELY(!cleanup || !wr_scope_if_alive(scope) ||
+                      !scope.node->lifetimes->spare_entries)) {
+        return add_cleanup_slowly(scope, cleanup, user, registration);
+    }
+    wr_entry *entry = wr_entry_take_spare(scope.node, WR_ENTRY_CALLBACK);
+    return register_callback(entry, &scope.node->cleanups, cleanup, user, registration);
+}
+
+weir_status weir_scope_on_cancel(weir_scope scope, weir_callback *callback, void *user,
+                                 weir_registration *registration) {
+    return wr_scope_add_callback(scope, offsetof(wr_scope, cancels), callback, user, registration,
+                                 __func__);
+}
+
+static void forget_entry(wr_entry *entry) {
+    if (entry->kind == WR_ENTRY_SUBSCRIPTION) {
+        wr_subscription_remove(entry);
+    } else if (entry->kind == WR_ENTRY_EVENT) {
+        wr_event_remove(entry);
+    } else {
+        wr_entry_remove(entry);
+    }
+}
+
+void wr_entry_end_other(wr_entry *entry) {
+    forget_entry(entry);
+    if (entry->kind == WR_ENTRY_LEASE) {
+        entry->as.lease.end(entry->as.lease.owner, entry->as.lease.handle);
+    } else if (entry->kind == WR_ENTRY_BINDING) {
+        entry->as.binding.remove(entry->as.binding.publisher, entry->as.binding.user,
+                                 entry->as.binding.id);
+    } else if (entry->kind == WR_ENTRY_POOL) {
+        wr_destroy_owned_pool(entry->scope, entry->as.pool);
+    }
+}
+
+weir_status weir_registration_end(weir_registration registration) {
+    weir_status status = wr_entry_check(registration.node, registration.serial, __func__);
+    if (status == WEIR_OK) {
+        wr_scope *scope = registration.node->scope;
+        scope->lifetimes->callers++;
+        scope->pins++;
+        wr_entry_end(registration.node);
+        wr_scope_unpin(scope);
+        scope->lifetimes->callers--;
+    }
+    return status;
+}
+
+weir_status weir_registration_forget(weir_registration registration) {
+    weir_status status = wr_entry_check(registration.node, registration.serial, __func__);
+    if (status == WEIR_OK) {
+        forget_entry(registration.node);
+    }
+    return status;
+}
+
+bool weir_registration_is_active(weir_registration registration) {
+    return registration.node && registration.node->serial == registration.serial;
+}

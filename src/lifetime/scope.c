@@ -1,0 +1,175 @@
+#include "lifetime/scope.h"
+
+#include "lifetime/mailbox.h"
+#include "lifetime/registration.h"
+
+weir_status wr_scope_refuse(weir_scope scope, const char *call) {
+    if (!scope.node) {
+        return WEIR_ERR_NULL;
+    }
+    weir_status status = wr_scope_if_alive(scope) ? WEIR_ERR_NO_MEMORY : WEIR_ERR_DEAD;
+    return wr_report(&scope.node->lifetimes->context, status, call, NULL);
+}
+
+weir_status wr_scope_refuse_null(weir_scope scope, const char *call) {
+    return scope.node ? wr_reportf(&scope.node->lifetimes->context, WEIR_ERR_NULL, call,
+                                   "the callback is NULL")
+                      : WEIR_ERR_NULL;
+}
+
+// A spare scope keeps these as they are here, since ending a scope empties its lists.
+WR_NOINLINE static wr_scope *new_scope(weir_lifetimes *lifetimes) {
+    wr_scope *scope = weir_pool_get(lifetimes->scope_pool);
+    if (scope) {
+        scope->lifetimes = lifetimes;
+        wr_list_init(&scope->cleanups);
+        wr_list_init(&scope->cancels);
+        wr_list_init(&scope->pools);
+        wr_list_init(&scope->children);
+    }
+    return scope;
+}
+
+wr_scope *wr_scope_make(weir_lifetimes *lifetimes, wr_scope *parent) {
+    wr_scope *scope = lifetimes->spare_scopes;
+    if (WEIR_LIKELY(scope)) {
+        lifetimes->spare_scopes = scope->next;
+    } else if (!(scope = new_scope(lifetimes))) {
+        return NULL;
+    }
+    lifetimes->scopes++;
+    scope->serial = ++lifetimes->last_serial;
+    scope->pins = 1;
+    scope->parent = parent;
+    scope->on_end = NULL;
+    if (WEIR_LIKELY(parent)) {
+        scope->deliveries = parent->deliveries;
+        parent->pins++;
+        wr_list_push_back(&parent->children, &scope->sibling);
+    }
+    return scope;
+}
+
+weir_status weir_scope_create(weir_scope parent, weir_scope *scope) {
+    if (WEIR_UNLIKELY(!scope)) {
+        return WEIR_ERR_NULL;
+    }
+    wr_scope *made =
+        wr_scope_if_alive(parent) ? wr_scope_make(parent.node->lifetimes, parent.node) : NULL;
+    if (WEIR_UNLIKELY(!made)) {
+        *scope = (weir_scope){0};
+        return wr_scope_refuse(parent, __func__);
+    }
+    *scope = wr_scope_ref(made);
+    return WEIR_OK;
+}
+
+bool weir_scope_is_alive(weir_scope scope) {
+    return wr_scope_if_alive(scope) != NULL;
+}
+
+// The first living child of `parent` from `link` on, or NULL.
+static wr_scope *living_child(const wr_scope *parent, const wr_link *link) {
+    while (link != &parent->children && !WR_CONTAINER(link, wr_scope, sibling)->serial) {
+        link = link->next;
+    }
+    return link == &parent->children ? NULL : WR_CONTAINER(link, wr_scope, sibling);
+}
+
+// Runs no callback. Returns the scopes that it killed, chained so that children come before their
+// parents and newer siblings before older ones.
+static wr_scope *kill_tree(wr_scope *top) {
+    wr_scope *killed = NULL;
+    for (wr_scope *scope = top; scope;) {
+        scope->serial = 0;
+        if (WEIR_UNLIKELY(scope->has_tokens)) {
+            wr_mailbox_cancel(scope->lifetimes->mailbox, &scope->tokens);
+            scope->has_tokens = false;
+        }
+        scope->next = killed;
+        killed = scope;
+        wr_scope *next = living_child(scope, scope->children.next);
+        for (; !next && scope != top; scope = scope->parent) {
+            next = living_child(scope->parent, scope->sibling.next);
+        }
+        scope = next;
+    }
+    return killed;
+}
+
+static inline void end_entries(wr_link *list) {
+    while (!wr_list_empty(list)) {
+        wr_entry_end(WR_CONTAINER(list->next, wr_entry, link));
+    }
+}
+
+// A scope keeps its parent pinned until its own callbacks are over, whatever those dispose.
+void wr_scope_end(wr_scope *scope) {
+    weir_lifetimes *lifetimes = scope->lifetimes;
+    lifetimes->callers++;
+    do {
+        scope->pins = 1; // so that an entry's callback can pin and unpin it
+        end_entries(&scope->cleanups);
+        end_entries(&scope->pools);
+        if (scope->on_end) {
+            scope->on_end(scope->on_end_user);
+        }
+        if (WEIR_LIKELY(scope->parent)) {
+            wr_list_remove(&scope->sibling);
+        }
+        lifetimes->scopes--;
+        scope->next = lifetimes->spare_scopes;
+        lifetimes->spare_scopes = scope;
+        scope = scope->parent;
+    } while (scope && --scope->pins == 0);
+    lifetimes->callers--;
+}
+
+// Each killed scope keeps the pin that it had for being alive until the last loop, so that no
+// callback can end one from under the chain.
+void wr_scope_dispose(wr_scope *scope) {
+    weir_lifetimes *lifetimes = scope->lifetimes;
+    wr_scope *killed = kill_tree(scope);
+    lifetimes->callers++;
+    for (wr_scope *each = killed; each; each = each->next) {
+        end_entries(&each->cancels);
+    }
+    while (killed) {
+        wr_scope *each = killed;
+        killed = each->next;
+        wr_scope_unpin(each);
+    }
+    lifetimes->callers--;
+}
+
+void weir_scope_dispose(weir_scope scope) {
+    if (wr_scope_if_alive(scope)) {
+        wr_scope_dispose(scope.node);
+    }
+}
+
+weir_status weir_scope_hold(weir_scope scope, weir_hold *hold) {
+    if (!hold) {
+        return WEIR_ERR_NULL;
+    }
+    wr_entry *entry = wr_entry_make(scope, WR_ENTRY_HOLD);
+    if (!entry) {
+        *hold = (weir_hold){0};
+        return wr_scope_refuse(scope, __func__);
+    }
+    wr_list_init(&entry->link);
+    scope.node->pins++;
+    entry->lifetimes->holds++;
+    *hold = (weir_hold){entry, entry->serial};
+    return WEIR_OK;
+}
+
+weir_status weir_hold_drop(weir_hold hold) {
+    weir_status status = wr_entry_check(hold.node, hold.serial, __func__);
+    if (status == WEIR_OK) {
+        wr_entry_remove(hold.node);
+        hold.node->lifetimes->holds--;
+        wr_scope_unpin(hold.node->scope);
+    }
+    return status;
+}

@@ -1,0 +1,36 @@
+// The life and death of scope nodes.
+#ifndef WR_SCOPE_H
+#define WR_SCOPE_H
+
+#include "lifetime/state.h"
+
+static inline wr_scope *wr_scope_if_alive(weir_scope scope) {
+    return WEIR_LIKELY(scope.node && scope.node->serial == scope.serial) ? scope.node : NULL;
+}
+
+static inline weir_scope wr_scope_ref(wr_scope *scope) {
+    return (weir_scope){scope, scope->serial};
+}
+
+// Reports why nothing could be added to a scope: it is zeroed or dead, or else memory ran out.
+WR_COLD weir_status wr_scope_refuse(weir_scope scope, const char *call);
+
+// Reports a NULL callback.
+WR_COLD weir_status wr_scope_refuse_null(weir_scope scope, const char *call);
+
+// `parent` is alive, or NULL for the root. NULL when out of memory.
+wr_scope *wr_scope_make(weir_lifetimes *lifetimes, wr_scope *parent);
+
+// `scope` is alive.
+void wr_scope_dispose(wr_scope *scope);
+
+// Ends a dead scope that has lost its last pin, then each ancestor that was waiting only for that.
+void wr_scope_end(wr_scope *scope);
+
+static inline void wr_scope_unpin(wr_scope *scope) {
+    if (WEIR_UNLIKELY(--scope->pins == 0)) {
+        wr_scope_end(scope);
+    }
+}
+
+#endif

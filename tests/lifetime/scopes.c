@@ -1,0 +1,220 @@
+#include "fixture.h"
+
+static weir_scope watched;
+static weir_token watched_token;
+
+static void check_dead_and_cancelled(void *text) {
+    assert_false(weir_scope_is_alive(watched));
+    assert_true(weir_token_is_cancelled(watched_token));
+    log_step(text);
+}
+
+static void pool_cleared(void *object, void *user) {
+    log_step("pool");
+}
+
+static bool object_released(void *object, void *user) {
+    log_step("object");
+    return true;
+}
+
+static weir_pool *talking_pool(void) {
+    return make_pool((weir_pool_desc){
+        .object_size = 8, .on_release = object_released, .on_clear = pool_cleared});
+}
+
+static void disposal_goes_in_order(void **state) {
+    watched = begin();
+    weir_array_pool *arrays = NULL;
+    assert_ok(weir_array_pool_create(&(weir_array_pool_desc){.element_size = 1, .env = test_env()},
+                                     &arrays));
+    assert_ok(weir_scope_token(watched, &watched_token));
+    assert_ok(weir_scope_on_cancel(watched, check_dead_and_cancelled, "cancel", NULL));
+    say_at_cleanup(watched, "first");
+    weir_pool *pool = talking_pool();
+    assert_ok(weir_scope_own_object(watched, pool, weir_pool_get(pool), NULL));
+    assert_ok(weir_scope_own_pool(watched, pool, NULL));
+    assert_ok(weir_scope_own_array_pool(watched, arrays, NULL));
+    weir_scope older = child_of(watched);
+    say_at_cleanup(older, "older");
+    say_at_cleanup(child_of(older), "grandchild");
+    assert_ok(
+        weir_scope_on_cancel(child_of(watched), check_dead_and_cancelled, "child-cancel", NULL));
+    say_at_cleanup(child_of(watched), "newer");
+    say_at_cleanup(watched, "last");
+    weir_scope_dispose(watched);
+    assert_log("child-cancel cancel newer grandchild older last object first pool");
+    weir_scope_dispose(watched);
+    assert_log("");
+    assert_ok(weir_token_drop(watched_token));
+    end();
+    assert_int_equal(host.reports, 0);
+}
+
+static void a_dead_scope_refuses_and_loses_nothing(void **state) {
+    weir_scope dead = begin();
+    weir_scope_dispose(dead);
+    weir_scope reused = child_of(weir_lifetimes_root(lifetimes));
+    weir_registration registration = say_at_cleanup(reused, "kept");
+    weir_pool *pool = talking_pool();
+    weir_scope child;
+    weir_hold hold;
+    weir_token token;
+    weir_event event;
+    assert_refused(weir_scope_add_cleanup(dead, say, "cleanup", &registration), WEIR_ERR_DEAD);
+    assert_false(weir_registration_is_active(registration));
+    assert_refused(weir_scope_on_cancel(dead, say, "cancel", NULL), WEIR_ERR_DEAD);
+    assert_refused(weir_scope_own_object(reused, pool, &state, NULL), WEIR_ERR_FOREIGN);
+    assert_refused(weir_scope_own_object(dead, pool, weir_pool_get(pool), NULL), WEIR_ERR_DEAD);
+    assert_refused(weir_scope_own_pool(dead, pool, NULL), WEIR_ERR_DEAD);
+    assert_refused(weir_scope_create(dead, &child), WEIR_ERR_DEAD);
+    assert_refused(weir_scope_hold(dead, &hold), WEIR_ERR_DEAD);
+    assert_refused(weir_scope_token(dead, &token), WEIR_ERR_DEAD);
+    assert_refused(weir_event_create(dead, &event), WEIR_ERR_DEAD);
+    assert_refused(weir_scope_add_cleanup(reused, NULL, NULL, NULL), WEIR_ERR_NULL);
+    assert_status(weir_scope_add_cleanup(child, say, "zeroed", NULL), WEIR_ERR_NULL);
+    assert_true(weir_token_is_cancelled(token));
+    weir_scope_dispose(dead);
+    assert_log("cleanup cancel object pool zeroed");
+    end();
+    assert_log("kept");
+}
+
+static void registrations_can_be_removed_early(void **state) {
+    weir_scope scope = begin();
+    weir_registration ended = say_at_cleanup(scope, "ended");
+    weir_registration forgotten = say_at_cleanup(scope, "forgotten");
+    assert_ok(weir_registration_forget(forgotten));
+    assert_ok(weir_registration_end(ended));
+    weir_registration left = say_at_cleanup(scope, "left");
+    assert_refused(weir_registration_end(ended), WEIR_ERR_STALE);
+    assert_refused(weir_registration_forget(forgotten), WEIR_ERR_STALE);
+    weir_scope_dispose(scope);
+    assert_refused(weir_registration_end(left), WEIR_ERR_STALE);
+    assert_log("ended left");
+    end();
+}
+
+static void an_object_released_early_is_not_taken_from_its_next_user(void **state) {
+    weir_scope scope = begin();
+    weir_pool *pool = make_pool((weir_pool_desc){.object_size = 8});
+    void *object = weir_pool_get(pool);
+    assert_ok(weir_scope_own_object(scope, pool, object, NULL));
+    assert_ok(weir_pool_release(pool, object));
+    assert_ptr_equal(weir_pool_get(pool), object);
+    end();
+    assert_true(weir_pool_is_live(pool, object));
+    finish_pool(pool);
+}
+
+static void a_cleanup_may_dispose_its_own_scope_or_its_parent(void **state) {
+    weir_scope parent = begin();
+    weir_scope child = child_of(parent);
+    say_at_cleanup(parent, "parent");
+    say_at_cleanup(child, "child");
+    assert_ok(weir_scope_add_cleanup(child, dispose_scope, &parent, NULL));
+    assert_ok(weir_scope_add_cleanup(child, dispose_scope, &child, NULL));
+    weir_scope_dispose(child);
+    assert_log("child parent");
+    end();
+}
+
+static void try_destroy(void *user) {
+    assert_refused(weir_lifetimes_destroy(lifetimes), WEIR_ERR_BUSY);
+}
+
+static void holds_put_off_cleanups_but_not_cancellation(void **state) {
+    weir_scope parent = begin();
+    weir_scope child = child_of(parent);
+    weir_hold holds[2];
+    assert_ok(weir_scope_hold(child, &holds[0]));
+    assert_ok(weir_scope_hold(child, &holds[1]));
+    say_at_cleanup(parent, "parent");
+    say_at_cleanup(child, "child");
+    assert_ok(weir_scope_add_cleanup(child, try_destroy, NULL, NULL));
+    assert_ok(weir_scope_on_cancel(parent, say, "cancel", NULL));
+    weir_scope_dispose(parent);
+    assert_log("cancel");
+    try_destroy(NULL);
+    assert_ok(weir_hold_drop(holds[0]));
+    assert_refused(weir_hold_drop(holds[0]), WEIR_ERR_STALE);
+    assert_log("");
+    assert_ok(weir_hold_drop(holds[1]));
+    assert_log("child parent");
+    end();
+}
+
+static void dispose_watched(void *object, void *user) {
+    weir_scope_dispose(watched);
+}
+
+static void a_pool_whose_hook_ends_its_owner_goes_at_the_next_drain(void **state) {
+    watched = begin();
+    weir_pool *pool = make_pool((weir_pool_desc){
+        .type = &(weir_type){.size = 8, .on_release = dispose_watched}, .on_clear = pool_cleared});
+    assert_ok(weir_scope_own_pool(watched, pool, NULL));
+    assert_ok(weir_pool_release(pool, weir_pool_get(pool)));
+    assert_log("");
+    assert_ok(weir_lifetimes_drain(lifetimes, WEIR_NO_LIMIT));
+    assert_log("pool");
+    end();
+}
+
+static void count(void *counter) {
+    ++*(size_t *)counter;
+}
+
+static void a_million_short_scopes_never_call_the_allocator(void **state) {
+    weir_scope parent = begin();
+    weir_event event;
+    assert_ok(weir_event_create(parent, &event));
+    size_t ran = 0;
+    size_t allocations = 0;
+    for (size_t i = 0; i < 1000000; i++) {
+        weir_scope scope = child_of(parent);
+        weir_token token;
+        assert_false(weir_scope_add_cleanup(scope, count, &ran, NULL) ||
+                     weir_event_subscribe(event, scope, hear, "", NULL) ||
+                     weir_scope_token(scope, &token) ||
+                     weir_token_finish(token, (weir_result){.value = &ran, .destroy = count}) ||
+                     weir_lifetimes_drain(lifetimes, WEIR_NO_LIMIT));
+        weir_scope_dispose(scope);
+        allocations = i ? allocations : host.allocations;
+    }
+    assert_int_equal(ran, 2000000);
+    assert_int_equal(host.allocations, allocations);
+    end();
+}
+
+static void a_million_nested_scopes_do_not_overflow_the_stack(void **state) {
+    weir_scope top = begin();
+    size_t ran = 0;
+    weir_scope scope = top;
+    for (size_t i = 0; i < 1000000; i++) {
+        assert_false(weir_scope_create(scope, &scope) ||
+                     weir_scope_add_cleanup(scope, count, &ran, NULL));
+    }
+    weir_hold hold;
+    assert_ok(weir_scope_hold(scope, &hold));
+    weir_scope_dispose(top);
+    assert_int_equal(ran, 0);
+    assert_ok(weir_hold_drop(hold));
+    assert_int_equal(ran, 1000000);
+    assert_int_equal(weir_lifetimes_get_counts(lifetimes).scopes, 1);
+    end();
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(disposal_goes_in_order),
+        TEST(a_dead_scope_refuses_and_loses_nothing),
+        TEST(registrations_can_be_removed_early),
+        TEST(an_object_released_early_is_not_taken_from_its_next_user),
+        TEST(a_cleanup_may_dispose_its_own_scope_or_its_parent),
+        TEST(holds_put_off_cleanups_but_not_cancellation),
+        TEST(a_pool_whose_hook_ends_its_owner_goes_at_the_next_drain),
+        TEST(a_million_short_scopes_never_call_the_allocator),
+        TEST(a_million_nested_scopes_do_not_overflow_the_stack),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
