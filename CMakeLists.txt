@@ -71,7 +71,9 @@ function(weir_add_library target kind)
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE src)
-  target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  # Pairing the two stores of a list link in a vector register makes them slower to read back.
+  target_compile_options(${target} PRIVATE
+    $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition -fno-tree-slp-vectorize>)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME weir C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 endfunction()

@@ -37,13 +37,16 @@ Pass calling(size_t each_round, const Pass &pass) {
     };
 }
 
+template <bool removable>
 Pass weir_scopes() {
     return calling(cleanups, repeat(rounds_per_pass, [root = new_root()] {
                        weir_scope scope;
+                       weir_registration registration;
                        weir_scope_create(root, &scope);
                        for (int i = 0; i < cleanups; i++) {
                            weir_scope_add_cleanup(
-                               scope, [](void *) { calls++; }, nullptr, nullptr);
+                               scope, [](void *) { calls++; }, nullptr,
+                               removable ? &registration : nullptr);
                        }
                        weir_scope_dispose(scope);
                    }));
@@ -122,10 +125,10 @@ struct GlibSignal {
 
 template <class Signal>
 Contestant whole_cycle(size_t listeners) {
-    return [=] {
+    return [=, rounds = rounds_per_pass / listeners] {
         Signal signal;
         std::array<decltype(signal.subscribe()), most_listeners> held{};
-        return calling(listeners, repeat(rounds_per_pass / listeners, [=]() mutable {
+        return calling(listeners, repeat(rounds, [=]() mutable {
                            std::generate_n(held.begin(), listeners,
                                            [&] { return signal.subscribe(); });
                            signal.emit();
@@ -137,12 +140,12 @@ Contestant whole_cycle(size_t listeners) {
 
 template <class Signal>
 Contestant emit_only(size_t listeners) {
-    return [=] {
+    return [=, rounds = rounds_per_pass / listeners] {
         Signal signal;
         for (size_t i = 0; i < listeners; i++) {
             signal.subscribe();
         }
-        return calling(listeners, repeat(rounds_per_pass / listeners, [=] { signal.emit(); }));
+        return calling(listeners, repeat(rounds, [=] { signal.emit(); }));
     };
 }
 
@@ -197,7 +200,10 @@ void bench_lifetimes() {
         double goal;
     };
     std::vector<Row> rows{
-        {"a scope with 8 cleanups", {weir_scopes, talloc_scopes, apr_scopes, {}}, 2}};
+        {"a scope with 8 cleanups", {weir_scopes<false>, talloc_scopes, apr_scopes, {}}, 2},
+        {"the same, each removable in O(1)",
+         {weir_scopes<true>, talloc_scopes, apr_scopes, {}},
+         0}};
     for (size_t listeners : {size_t{1}, most_listeners}) {
         std::string count = std::to_string(listeners);
         rows.push_back(

@@ -301,8 +301,8 @@ std::vector<Contestant> contestants_for(const Workload &workload) {
     for (Allocator allocator : allocators()) {
         all.push_back(contestant(workload, [=] { return Heap{allocator, size}; }));
     }
-    return all; // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of std::function
-}
+    return all;
+} // NOLINT(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of std::function
 
 // A race of its own: two contestants on one allocator would share, and scatter, its free lists.
 std::vector<Contestant> hooked_heaps_for(const Workload &workload) {

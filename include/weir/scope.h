@@ -87,8 +87,8 @@ WEIR_API bool weir_scope_is_alive(weir_scope scope);
 // The five calls below always take ownership: if they fail (WEIR_ERR_DEAD, WEIR_ERR_NO_MEMORY), the
 // callback has already run, or the thing is already released. `registration` may be NULL.
 
-WEIR_API weir_status weir_scope_add_cleanup(weir_scope scope, weir_callback *cleanup, void *user,
-                                            weir_registration *registration);
+WEIR_INLINE weir_status weir_scope_add_cleanup(weir_scope scope, weir_callback *cleanup, void *user,
+                                               weir_registration *registration);
 
 // Runs as soon as the scope is dead, holds or not: the place to stop a timer or a request.
 WEIR_API weir_status weir_scope_on_cancel(weir_scope scope, weir_callback *callback, void *user,
@@ -119,6 +119,35 @@ WEIR_API weir_status weir_scope_hold(weir_scope scope, weir_hold *hold);
 
 // On the owning thread only. WEIR_ERR_STALE the second time.
 WEIR_API weir_status weir_hold_drop(weir_hold hold);
+
+// The inline half of weir_scope_add_cleanup, which is not for users. A scope's first cleanups are
+// kept in the scope itself, if nobody can remove them.
+#define WEIR_IMPL_FIRST_CLEANUPS 8
+
+typedef struct weir_impl_scope_head {
+    uint64_t serial; // 0 once dead
+    uint32_t count;
+    uint32_t room; // 0 once there is a cleanup of another sort, which later ones must precede
+    struct {
+        weir_callback *call;
+        void *user;
+    } cleanups[WEIR_IMPL_FIRST_CLEANUPS];
+} weir_impl_scope_head;
+
+WEIR_API weir_status weir_impl_scope_add_cleanup(weir_scope scope, weir_callback *cleanup,
+                                                 void *user, weir_registration *registration);
+
+WEIR_INLINE weir_status weir_scope_add_cleanup(weir_scope scope, weir_callback *cleanup, void *user,
+                                               weir_registration *registration) {
+    weir_impl_scope_head *head = (weir_impl_scope_head *)(void *)scope.node;
+    if (registration || WEIR_UNLIKELY(!cleanup || !head || head->serial != scope.serial ||
+                                      head->count >= head->room)) {
+        return weir_impl_scope_add_cleanup(scope, cleanup, user, registration);
+    }
+    head->cleanups[head->count].call = cleanup;
+    head->cleanups[head->count++].user = user;
+    return WEIR_OK;
+}
 
 WEIR_END_DECLS
 

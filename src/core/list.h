@@ -46,6 +46,14 @@ static inline void wr_list_remove(const wr_link *link) {
     next->prev = prev;
 }
 
+// The list is not empty. Faster in a loop than removing `head->next`.
+static inline wr_link *wr_list_pop_front(wr_link *head) {
+    wr_link *first = head->next;
+    head->next = first->next;
+    first->next->prev = head;
+    return first;
+}
+
 // Leaves the link pointing to itself, so that removing it again is harmless.
 static inline void wr_list_detach(wr_link *link) {
     wr_list_remove(link);

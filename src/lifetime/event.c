@@ -16,7 +16,7 @@ weir_status weir_event_create(weir_scope publisher, weir_event *event) {
     wr_list_init(&entry->as.event.subscriptions);
     entry->as.event.emits = NULL;
     *event = (weir_event){entry, entry->serial};
-    return wr_entry_register(entry, &publisher.node->cleanups, NULL);
+    return wr_entry_register(entry, wr_scope_cleanups(publisher.node), NULL);
 }
 
 void wr_subscription_remove(wr_entry *subscription) {
@@ -88,7 +88,7 @@ weir_status weir_event_emit(weir_event event, void *payload) {
         const wr_entry *subscription = subscription_at(emit.next);
         wr_scope *scope = subscription->scope;
         emit.next = emit.next->next;
-        if (WEIR_LIKELY(scope->serial)) {
+        if (WEIR_LIKELY(scope->head.serial)) {
             if (WEIR_UNLIKELY(scope->deliveries)) {
                 ++*scope->deliveries;
             }

@@ -47,9 +47,7 @@ wr_mailbox *wr_mailbox_create(weir_allocator allocator, weir_callback *wake, voi
 }
 
 static slip *pop_slip(wr_link *list) {
-    slip *first = WR_CONTAINER(list->next, slip, link);
-    wr_list_remove(&first->link);
-    return first;
+    return WR_CONTAINER(wr_list_pop_front(list), slip, link);
 }
 
 // Gives up one use, and the lock.

@@ -15,7 +15,7 @@ weir_status wr_scope_own_lease(weir_scope scope, wr_lease_ender *end, void *owne
     entry->as.lease.end = end;
     entry->as.lease.owner = owner;
     entry->as.lease.handle = handle;
-    return wr_entry_register(entry, &scope.node->cleanups, registration);
+    return wr_entry_register(entry, wr_scope_cleanups(scope.node), registration);
 }
 
 static void release_if_lent(void *pool, uint64_t bits) {
@@ -71,12 +71,15 @@ void wr_retry_busy_pools(weir_lifetimes *lifetimes) {
     }
 }
 
+static wr_link *pools_of(wr_scope *scope) {
+    return &scope->pools;
+}
+
 static void destroy_array_pool(void *pool) {
     weir_array_pool_destroy(pool);
 }
 
 weir_status weir_scope_own_array_pool(weir_scope scope, weir_array_pool *pool,
                                       weir_registration *registration) {
-    return wr_scope_add_callback(scope, offsetof(wr_scope, pools), destroy_array_pool, pool,
-                                 registration, __func__);
+    return wr_scope_add_callback(scope, pools_of, destroy_array_pool, pool, registration, __func__);
 }

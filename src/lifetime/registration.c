@@ -18,9 +18,9 @@ static inline weir_status register_callback(wr_entry *entry, wr_link *list, weir
     return wr_entry_register(entry, list, registration);
 }
 
-WR_NOINLINE weir_status wr_scope_add_callback(weir_scope scope, size_t list_offset,
-                                              weir_callback *callback, void *user,
-                                              weir_registration *registration, const char *call) {
+weir_status wr_scope_add_callback(weir_scope scope, wr_link *(*list_of)(wr_scope *scope),
+                                  weir_callback *callback, void *user,
+                                  weir_registration *registration, const char *call) {
     if (!callback) {
         return wr_no_registration(wr_scope_refuse_null(scope, call), registration);
     }
@@ -30,31 +30,34 @@ WR_NOINLINE weir_status wr_scope_add_callback(weir_scope scope, size_t list_offs
         callback(user);
         return status;
     }
-    wr_link *list = (wr_link *)((char *)scope.node + list_offset);
+    wr_link *list = list_of(scope.node);
     return register_callback(entry, list, callback, user, registration);
 }
 
 WR_NOINLINE static weir_status add_cleanup_slowly(weir_scope scope, weir_callback *cleanup,
                                                   void *user, weir_registration *registration) {
-    return wr_scope_add_callback(scope, offsetof(wr_scope, cleanups), cleanup, user, registration,
+    return wr_scope_add_callback(scope, wr_scope_cleanups, cleanup, user, registration,
                                  "weir_scope_add_cleanup");
 }
 
 // The common case calls nothing, and so saves no register.
-weir_status weir_scope_add_cleanup(weir_scope scope, weir_callback *cleanup, void *user,
-                                   weir_registration *registration) {
+weir_status weir_impl_scope_add_cleanup(weir_scope scope, weir_callback *cleanup, void *user,
+                                        weir_registration *registration) {
     if (WEIR_UNLIKELY(!cleanup || !wr_scope_if_alive(scope) ||
                       !scope.node->lifetimes->spare_entries)) {
         return add_cleanup_slowly(scope, cleanup, user, registration);
     }
     wr_entry *entry = wr_entry_take_spare(scope.node, WR_ENTRY_CALLBACK);
-    return register_callback(entry, &scope.node->cleanups, cleanup, user, registration);
+    return register_callback(entry, wr_scope_cleanups(scope.node), cleanup, user, registration);
+}
+
+static wr_link *cancels_of(wr_scope *scope) {
+    return &scope->cancels;
 }
 
 weir_status weir_scope_on_cancel(weir_scope scope, weir_callback *callback, void *user,
                                  weir_registration *registration) {
-    return wr_scope_add_callback(scope, offsetof(wr_scope, cancels), callback, user, registration,
-                                 __func__);
+    return wr_scope_add_callback(scope, cancels_of, callback, user, registration, __func__);
 }
 
 static void forget_entry(wr_entry *entry) {

@@ -75,9 +75,10 @@ static inline void wr_entry_end(wr_entry *entry) {
     }
 }
 
-// Adds a callback to the list at `list_offset` in the scope. On failure, it runs at once.
-weir_status wr_scope_add_callback(weir_scope scope, size_t list_offset, weir_callback *callback,
-                                  void *user, weir_registration *registration, const char *call);
+// Adds a callback to one of the scope's lists. On failure, it runs at once.
+weir_status wr_scope_add_callback(weir_scope scope, wr_link *(*list_of)(wr_scope *scope),
+                                  weir_callback *callback, void *user,
+                                  weir_registration *registration, const char *call);
 
 // Has the scope end a lease among its cleanups. On failure, the lease is ended at once.
 weir_status wr_scope_own_lease(weir_scope scope, wr_lease_ender *end, void *owner, uint64_t handle,

@@ -38,7 +38,9 @@ wr_scope *wr_scope_make(weir_lifetimes *lifetimes, wr_scope *parent) {
         return NULL;
     }
     lifetimes->scopes++;
-    scope->serial = ++lifetimes->last_serial;
+    scope->head.serial = ++lifetimes->last_serial;
+    scope->head.count = 0;
+    scope->head.room = WEIR_IMPL_FIRST_CLEANUPS;
     scope->pins = 1;
     scope->parent = parent;
     scope->on_end = NULL;
@@ -70,7 +72,7 @@ bool weir_scope_is_alive(weir_scope scope) {
 
 // The first living child of `parent` from `link` on, or NULL.
 static wr_scope *living_child(const wr_scope *parent, const wr_link *link) {
-    while (link != &parent->children && !WR_CONTAINER(link, wr_scope, sibling)->serial) {
+    while (link != &parent->children && !WR_CONTAINER(link, wr_scope, sibling)->head.serial) {
         link = link->next;
     }
     return link == &parent->children ? NULL : WR_CONTAINER(link, wr_scope, sibling);
@@ -81,7 +83,7 @@ static wr_scope *living_child(const wr_scope *parent, const wr_link *link) {
 static wr_scope *kill_tree(wr_scope *top) {
     wr_scope *killed = NULL;
     for (wr_scope *scope = top; scope;) {
-        scope->serial = 0;
+        scope->head.serial = 0;
         if (WEIR_UNLIKELY(scope->has_tokens)) {
             wr_mailbox_cancel(scope->lifetimes->mailbox, &scope->tokens);
             scope->has_tokens = false;
@@ -110,6 +112,10 @@ void wr_scope_end(wr_scope *scope) {
     do {
         scope->pins = 1; // so that an entry's callback can pin and unpin it
         end_entries(&scope->cleanups);
+        WR_UNROLL
+        for (size_t i = scope->head.count; i-- > 0;) {
+            scope->head.cleanups[i].call(scope->head.cleanups[i].user);
+        }
         end_entries(&scope->pools);
         if (scope->on_end) {
             scope->on_end(scope->on_end_user);

@@ -5,11 +5,17 @@
 #include "lifetime/state.h"
 
 static inline wr_scope *wr_scope_if_alive(weir_scope scope) {
-    return WEIR_LIKELY(scope.node && scope.node->serial == scope.serial) ? scope.node : NULL;
+    return WEIR_LIKELY(scope.node && scope.node->head.serial == scope.serial) ? scope.node : NULL;
 }
 
 static inline weir_scope wr_scope_ref(wr_scope *scope) {
-    return (weir_scope){scope, scope->serial};
+    return (weir_scope){scope, scope->head.serial};
+}
+
+// The list of cleanups, for adding one.
+static inline wr_link *wr_scope_cleanups(wr_scope *scope) {
+    scope->head.room = 0;
+    return &scope->cleanups;
 }
 
 // Reports why nothing could be added to a scope: it is zeroed or dead, or else memory ran out.

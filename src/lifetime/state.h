@@ -15,7 +15,7 @@ typedef struct weir_impl_scope wr_scope;
 typedef struct weir_impl_entry wr_entry;
 
 struct weir_impl_scope {
-    uint64_t serial; // 0 once dead
+    weir_impl_scope_head head;
     weir_lifetimes *lifetimes;
     size_t pins; // one for being alive, and one for each child, hold and running callback
 

@@ -98,8 +98,7 @@ weir_status wr_pool_grow(weir_pool *pool, size_t slots, const char *call) {
     weir_status status = prepare_slabs(pool, slots, &fresh);
     bool collided = false;
     while (!wr_list_empty(&fresh)) {
-        wr_slab *slab = WR_CONTAINER(fresh.next, wr_slab, open);
-        wr_list_remove(&slab->open);
+        wr_slab *slab = WR_CONTAINER(wr_list_pop_front(&fresh), wr_slab, open);
         if (status == WEIR_OK) {
             collided |= !wr_tables_add(pool, slab);
         } else {

@@ -119,7 +119,7 @@ static void op_add(void) {
     *self =
         (duty){.scope = some_scope(), .kind = random_below(3) ? CLEANUP : CANCEL, .any_time = true};
     weir_status status = (self->kind == CLEANUP ? weir_scope_add_cleanup : weir_scope_on_cancel)(
-        self->scope->real, do_duty, self, &self->registration);
+        self->scope->real, do_duty, self, random_below(2) ? &self->registration : NULL);
     assert_int_equal(self->done, !succeeded(status, self->scope));
     self->any_time = false;
 }

@@ -95,6 +95,20 @@ static void registrations_can_be_removed_early(void **state) {
     end();
 }
 
+static void cleanups_run_newest_first_whether_removable_or_not(void **state) {
+    static char names[][2] = {"a", "b", "c", "d", "e", "f", "g", "h", "i", "j"};
+    for (size_t round = 0; round < 5; round++) {
+        weir_scope scope = begin();
+        weir_registration registration;
+        for (size_t i = 0; i < COUNT_OF(names); i++) {
+            assert_ok(weir_scope_add_cleanup(scope, say, names[i],
+                                             i == 2 * round + 3 ? &registration : NULL));
+        }
+        end();
+        assert_log("j i h g f e d c b a");
+    }
+}
+
 static void an_object_released_early_is_not_taken_from_its_next_user(void **state) {
     weir_scope scope = begin();
     weir_pool *pool = make_pool((weir_pool_desc){.object_size = 8});
@@ -209,6 +223,7 @@ int main(void) {
         TEST(disposal_goes_in_order),
         TEST(a_dead_scope_refuses_and_loses_nothing),
         TEST(registrations_can_be_removed_early),
+        TEST(cleanups_run_newest_first_whether_removable_or_not),
         TEST(an_object_released_early_is_not_taken_from_its_next_user),
         TEST(a_cleanup_may_dispose_its_own_scope_or_its_parent),
         TEST(holds_put_off_cleanups_but_not_cancellation),
