@@ -31,6 +31,17 @@ set(weir_sources
     src/core/policy.c
     src/core/status.c
     src/core/threads.c
+    src/element/budget.c
+    src/element/build.c
+    src/element/checks.c
+    src/element/child_pool.c
+    src/element/destroy.c
+    src/element/lease.c
+    src/element/queue.c
+    src/element/runtime.c
+    src/element/settle.c
+    src/element/source.c
+    src/element/value.c
     src/lifetime/async.c
     src/lifetime/event.c
     src/lifetime/lifetimes.c
@@ -51,7 +62,11 @@ set(weir_sources
     src/pool/private.c
     src/pool/registry.c
     src/pool/slab.c
-    src/pool/tables.c)
+    src/pool/tables.c
+    src/record/json.c
+    src/record/recorder.c
+    src/record/snapshot.c
+    src/record/trace.c)
 
 include(GNUInstallDirs)
 

@@ -28,7 +28,10 @@ WEIR_BEGIN_DECLS
     X(WEIR_ERR_HOST, "a host callback failed")                                                     \
     X(WEIR_ERR_CYCLE, "that would make a cycle")                                                   \
     X(WEIR_ERR_LOAD, "the asset failed to load")                                                   \
-    X(WEIR_ERR_LOADING, "the asset is still loading")
+    X(WEIR_ERR_LOADING, "the asset is still loading")                                              \
+    X(WEIR_ERR_KEPT, "the element may not be destroyed, so it is kept")                            \
+    X(WEIR_ERR_CHECK, "a check found something")                                                   \
+    X(WEIR_ERR_IO, "the output could not be written")
 
 // WEIR_OK is 0. WEIR_INCOMPLETE is progress, not failure. Every WEIR_ERR_ value is a failure.
 typedef enum weir_status {

@@ -5,9 +5,15 @@
 #include "array_pool.h"
 #include "assets.h"
 #include "async.h"
+#include "budget.h"
+#include "checks.h"
+#include "child_pool.h"
+#include "element.h"
 #include "event.h"
 #include "pool.h"
+#include "record.h"
 #include "registry.h"
+#include "runtime.h"
 #include "scope.h"
 
 #endif

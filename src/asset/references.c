@@ -17,6 +17,7 @@ wr_asset_reference *wr_reference_add(weir_assets *assets, const char *key, weir_
     reference->kind = kind;
     reference->awaits_retry = false;
     reference->on_ready = NULL;
+    reference->user = NULL;
     reference->dependent = NULL;
     wr_list_init(&reference->waiting);
     wr_list_push_back(&asset->references, &reference->link);

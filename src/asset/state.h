@@ -43,6 +43,8 @@ typedef struct wr_asset {
     bool retry_wanted;
     bool retried; // so its failed dependencies are retried too
 
+    unsigned reported; // for a runtime's checks
+
     // Scratch for the cycle search.
     uint64_t search;
     struct wr_asset *reached_from;

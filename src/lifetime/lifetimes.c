@@ -53,17 +53,21 @@ weir_status weir_lifetimes_create(const weir_lifetimes_desc *desc, weir_lifetime
     return wr_report(&context, WEIR_ERR_NO_MEMORY, __func__, NULL);
 }
 
+const char *wr_lifetimes_obstacle(const weir_lifetimes *lifetimes) {
+    if (lifetimes->callers || lifetimes->draining || lifetimes->context.reporting ||
+        wr_mailbox_is_waking(lifetimes->mailbox) || wr_has_busy_pool(lifetimes)) {
+        return "called from a callback";
+    }
+    return lifetimes->holds ? "a hold is still out" : NULL;
+}
+
 weir_status weir_lifetimes_destroy(weir_lifetimes *lifetimes) {
     if (!lifetimes) {
         return WEIR_OK;
     }
-    if (lifetimes->callers || lifetimes->draining || lifetimes->context.reporting ||
-        wr_mailbox_is_waking(lifetimes->mailbox) || wr_has_busy_pool(lifetimes)) {
-        return wr_reportf(&lifetimes->context, WEIR_ERR_BUSY, __func__, "called from a callback");
-    }
-    if (lifetimes->holds) {
-        return wr_reportf(&lifetimes->context, WEIR_ERR_BUSY, __func__, "holds still out: %zu",
-                          lifetimes->holds);
+    const char *obstacle = wr_lifetimes_obstacle(lifetimes);
+    if (obstacle) {
+        return wr_reportf(&lifetimes->context, WEIR_ERR_BUSY, __func__, "%s", obstacle);
     }
     weir_scope_dispose(lifetimes->root);
     wr_mailbox_close(lifetimes->mailbox);

@@ -43,7 +43,7 @@ wr_scope *wr_scope_make(weir_lifetimes *lifetimes, wr_scope *parent) {
     scope->head.room = WEIR_IMPL_FIRST_CLEANUPS;
     scope->pins = 1;
     scope->parent = parent;
-    scope->on_end = NULL;
+    scope->on_death = scope->on_end = NULL;
     if (WEIR_LIKELY(parent)) {
         scope->deliveries = parent->deliveries;
         parent->pins++;
@@ -118,7 +118,7 @@ void wr_scope_end(wr_scope *scope) {
         }
         end_entries(&scope->pools);
         if (scope->on_end) {
-            scope->on_end(scope->on_end_user);
+            scope->on_end(scope->watcher);
         }
         if (WEIR_LIKELY(scope->parent)) {
             wr_list_remove(&scope->sibling);
@@ -138,6 +138,11 @@ void wr_scope_dispose(wr_scope *scope) {
     wr_scope *killed = kill_tree(scope);
     lifetimes->callers++;
     for (wr_scope *each = killed; each; each = each->next) {
+        if (each->on_death) {
+            each->on_death(each->watcher);
+        }
+    }
+    for (wr_scope *each = killed; each; each = each->next) {
         end_entries(&each->cancels);
     }
     while (killed) {
@@ -151,6 +156,27 @@ void wr_scope_dispose(wr_scope *scope) {
 void weir_scope_dispose(weir_scope scope) {
     if (wr_scope_if_alive(scope)) {
         wr_scope_dispose(scope.node);
+    }
+}
+
+bool wr_scope_tree_is_pinned(const wr_scope *top) {
+    const wr_scope *scope = top;
+    for (;;) {
+        size_t expected = 1;
+        WR_EACH_LINK(link, &scope->children) {
+            expected++;
+        }
+        if (!scope->head.serial || scope->pins != expected) {
+            return true;
+        }
+        const wr_link *next = scope->children.next;
+        for (; next == &scope->children; scope = scope->parent) {
+            if (scope == top) {
+                return false;
+            }
+            next = scope->sibling.next;
+        }
+        scope = WR_CONTAINER(next, wr_scope, sibling);
     }
 }
 

@@ -33,6 +33,13 @@ void wr_scope_dispose(wr_scope *scope);
 // Ends a dead scope that has lost its last pin, then each ancestor that was waiting only for that.
 void wr_scope_end(wr_scope *scope);
 
+// Whether a scope or any descendant has a hold or a running callback, or is waiting to end.
+// O(tree).
+bool wr_scope_tree_is_pinned(const wr_scope *top);
+
+// Why a weir_lifetimes cannot be destroyed now, or NULL.
+const char *wr_lifetimes_obstacle(const weir_lifetimes *lifetimes);
+
 static inline void wr_scope_unpin(wr_scope *scope) {
     if (WEIR_UNLIKELY(--scope->pins == 0)) {
         wr_scope_end(scope);

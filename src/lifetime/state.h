@@ -32,11 +32,12 @@ struct weir_impl_scope {
     wr_link tokens; // guarded by the mailbox's lock, and valid only if `has_tokens`
     bool has_tokens;
 
-    // For the layer above: a counter of events delivered, which children inherit, and a callback
-    // for when the scope has ended. Both may be NULL.
+    // For the layer above, and all optional: a counter of events delivered, which children inherit,
+    // and callbacks for before its cancel callbacks and after all else.
     uint64_t *deliveries;
+    weir_callback *on_death;
     weir_callback *on_end;
-    void *on_end_user;
+    void *watcher;
 };
 
 typedef enum wr_entry_kind {

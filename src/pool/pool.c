@@ -161,6 +161,9 @@ bool wr_pool_is_busy(const weir_pool *pool) {
 }
 
 void wr_pool_close(weir_pool *pool) {
+    if (pool->watcher) {
+        pool->watcher->closing(pool->watcher);
+    }
     pool->closing = true;
     wr_idle_set_limits(pool);
 }

@@ -41,6 +41,11 @@ typedef struct wr_table_sizes {
     size_t slabs; // of both `runs` and `sorted`
 } wr_table_sizes;
 
+// Hears when a pool is about to be destroyed.
+typedef struct wr_pool_watcher {
+    void (*closing)(struct wr_pool_watcher *self);
+} wr_pool_watcher;
+
 struct weir_pool {
     _Alignas(8) weir_impl_pool fast; // live tags need the low bits of its address clear
 
@@ -82,7 +87,8 @@ struct weir_pool {
     bool trimming;
     bool closing;
 
-    wr_directory *directory; // its registry's, or NULL
+    wr_directory *directory;  // its registry's, or NULL
+    wr_pool_watcher *watcher; // or NULL
     wr_context context;
 };
 

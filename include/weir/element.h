@@ -1,0 +1,142 @@
+// Sources, and the elements that are made from them. The rules at the top of runtime.h apply.
+#ifndef WEIR_ELEMENT_H
+#define WEIR_ELEMENT_H
+
+#include "runtime.h"
+
+WEIR_BEGIN_DECLS
+
+// A template: a prefab, a screen or a list cell. It lasts as long as its runtime.
+typedef struct weir_source weir_source;
+
+// One lease of an element. Stale from its recovery on.
+typedef struct weir_element {
+    weir_runtime *runtime;
+    uint64_t bits;
+} weir_element;
+
+// The element itself, across all its leases, until it is destroyed.
+typedef struct weir_instance {
+    weir_runtime *runtime;
+    uint64_t bits;
+} weir_instance;
+
+typedef struct weir_build {
+    weir_instance instance;
+    weir_scope scope; // the instance scope, which ends only at destruction
+    void *asset;      // loaded, if the source has an asset key
+    void *argument;   // the request's; NULL when prewarming
+} weir_build;
+
+// Leave out children from child pools: each is measured by itself.
+typedef struct weir_size {
+    size_t bytes; // 0 if unknown
+    size_t nodes;
+    size_t nested_uniques; // unique elements that destroying this one would take with it
+} weir_size;
+
+// Only `name` and `instantiate` are needed. Strings are copied.
+typedef struct weir_source_desc {
+    const char *name; // unique in its runtime
+    const char *guid;
+    const char *asset_key; // each element holds this asset from before it is built until it is gone
+
+    weir_policy policy;
+    size_t max_live; // caps active + pending; 0 means no cap
+
+    // There is one instance, shared by a list of owners, and no policy or budget destroys it.
+    bool unique;
+    // With either of these, elements are kept instead of destroyed, with one warning.
+    bool contains_unique;
+    bool unsafe_to_destroy;
+
+    // Returns the host's object, or NULL, after which only the instance scope is cleaned up.
+    void *(*instantiate)(const weir_build *build, void *user);
+    // Moves a reused object to a request's argument, or, given NULL, out of its last parent.
+    void (*reparent)(void *object, void *argument, void *user);
+    // Starts each lease. A unique element gets it for each new top owner, with no deactivate
+    // between.
+    void (*activate)(void *object, weir_element element, void *argument, void *user);
+    // Runs in the tick, once a recovered element's holds are gone.
+    weir_hook *deactivate;
+    // Runs after instantiate, and after each deactivate.
+    weir_size (*measure)(void *object, void *user);
+    // Runs last, after the scopes and children are gone, whether or not it was deactivated.
+    weir_hook *destroy;
+    void *user;
+} weir_source_desc;
+
+// Times leave out children that were built meanwhile.
+typedef struct weir_source_stats {
+    const char *name;
+    weir_policy policy;
+    weir_element_counts now; // `idle_bytes` is what the source retains
+    bool bytes_are_proxy;    // they come from a count of nodes
+    uint64_t opens;
+    uint64_t misses; // opens that had to instantiate
+    uint64_t recoveries;
+    uint64_t instantiated;
+    uint64_t destroyed;
+    uint64_t first_instantiate_ns;
+    uint64_t later_instantiate_ns; // the mean; 0 until there is a second
+    size_t peak_active;
+    uint64_t last_use_ns; // on the runtime's clock, to within a tick
+} weir_source_stats;
+
+// Stores a new source in `*source`, or NULL on failure: WEIR_ERR_INVALID or WEIR_ERR_NO_MEMORY.
+WEIR_API weir_status weir_source_create(weir_runtime *runtime, const weir_source_desc *desc,
+                                        weir_source **source);
+
+// NULL if there is none.
+WEIR_API weir_source *weir_source_find(const weir_runtime *runtime, const char *name);
+
+// Later ticks destroy the queued elements that the new policy would not keep.
+WEIR_API weir_status weir_source_set_policy(weir_source *source, weir_policy policy);
+
+// Builds elements, without activating them, until `queued` are queued. WEIR_INCOMPLETE if the limit
+// came first, and WEIR_ERR_POLICY if the policy keeps fewer. Otherwise it fails as a request does,
+// and keeps what it had built.
+WEIR_API weir_status weir_source_prewarm(weir_source *source, size_t queued, weir_limit limit);
+
+// Leases the newest queued element, or builds one, and activates it. `*element` is set before any
+// callback sees it, and zeroed on failure: WEIR_ERR_CAP, WEIR_ERR_HOST (instantiate failed),
+// WEIR_ERR_NO_MEMORY, WEIR_ERR_LOADING (the asset's load has started; ask again), or why that
+// failed.
+//
+// For a unique source, `argument` is the owner, and must stay valid until it leaves. It goes to the
+// top of the list, and gets the handle that it already had, if any.
+WEIR_API weir_status weir_source_request(weir_source *source, void *argument,
+                                         weir_element *element);
+
+WEIR_API weir_source_stats weir_source_get_stats(const weir_source *source);
+
+// Returns how many owners a unique source has, and stores as many as fit, the top one first.
+WEIR_API size_t weir_source_list_owners(const weir_source *source, void **owners, size_t capacity);
+
+// Stales the handle, ends the lease scope and recovers the children, all at once. The rest waits
+// for the tick. A unique element goes to its next owner instead, if it has one. WEIR_ERR_STALE the
+// second time. Never allocates.
+WEIR_API weir_status weir_element_recover(weir_element element);
+
+// These give NULL or zeroes for a stale handle, and report nothing.
+WEIR_API void *weir_element_object(weir_element element);
+WEIR_API weir_instance weir_element_instance(weir_element element);
+WEIR_API weir_scope weir_instance_scope(weir_instance instance);
+
+// The lease scope, which ends at recovery; a hold on it keeps the element pending. It is made on
+// first use, so it is also zeroed when out of memory, as for a unique's owner that is not on top.
+WEIR_API weir_scope weir_element_scope(weir_element element);
+
+// Destroys an element whose object the toolkit has deleted: no callback gets that object again. It
+// is harmless, and WEIR_OK, during or after weir's own destruction of the element. To destroy an
+// element with its object, dispose its instance scope.
+WEIR_API weir_status weir_instance_discard(weir_instance instance);
+
+// Has a scope release an asset reference among its cleanups, unless it is stale by then. Takes
+// ownership as weir_scope_add_cleanup does. The registry must outlive the scope.
+WEIR_API weir_status weir_scope_own_asset(weir_scope scope, weir_assets *assets, weir_asset_ref ref,
+                                          weir_registration *registration);
+
+WEIR_END_DECLS
+
+#endif

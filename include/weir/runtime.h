@@ -1,0 +1,79 @@
+// The element runtime: it keeps, reuses and destroys a UI's screens and cells, or a game's prefabs.
+//
+//     request -> active -> recover -> pending -> (tick: policy) -> queued -> request ...
+//                                                              \-> destroyed <- budget, trim
+//
+// These rules hold for runtime.h, element.h, child_pool.h, budget.h and checks.h. A runtime belongs
+// to the thread of its weir_lifetimes. Handles are passed by value, and stay safe to use, however
+// stale, until the runtime is destroyed. A callback may call anything, except that destroying the
+// runtime, or nesting a tick or trim, returns WEIR_ERR_BUSY. Misuse is reported as a diagnostic.
+// A NULL runtime or source, or a zeroed handle, gives WEIR_ERR_NULL, or NULL or zeroes.
+#ifndef WEIR_RUNTIME_H
+#define WEIR_RUNTIME_H
+
+#include "assets.h"
+#include "policy.h"
+#include "scope.h"
+
+WEIR_BEGIN_DECLS
+
+typedef struct weir_runtime weir_runtime;
+
+typedef struct weir_runtime_desc {
+    const char *name; // for diagnostics, cut to 63 bytes
+
+    // Both must outlive the runtime, and the host drains and ticks them itself.
+    weir_lifetimes *lifetimes; // default: one of the runtime's own
+    weir_assets *assets;       // needed by sources that have an asset key
+
+    // Sizes the elements of sources that have no `measure`. It must not call into weir.
+    size_t (*heap_in_use)(void *user);
+    void *heap_user;
+
+    size_t bytes_per_node; // the proxy where `measure` gives only nodes; default 1024
+
+    weir_env env;
+} weir_runtime_desc;
+
+// Each instance is in exactly one of these states.
+typedef struct weir_element_counts {
+    size_t active;       // leased, or being built
+    size_t pending;      // recovered, and waiting for holds, children or the tick
+    size_t queued;       // idle, for anyone
+    size_t owner_queued; // idle, in a child pool
+    size_t dying;        // destroyed, but for holds or children
+
+    size_t idle_bytes; // of both kinds of queued, and the children that stay attached to them
+    size_t busy_bytes; // of the other active and pending ones
+} weir_element_counts;
+
+typedef struct weir_policy_entry {
+    const char *source; // its name
+    weir_policy policy;
+} weir_policy_entry;
+
+// Stores a new runtime in `*runtime`, or NULL on failure. `desc` may be NULL.
+WEIR_API weir_status weir_runtime_create(const weir_runtime_desc *desc, weir_runtime **runtime);
+
+// Destroys every element, active ones too, and every source. WEIR_ERR_BUSY while one of their
+// scopes has a hold. NULL is WEIR_OK.
+WEIR_API weir_status weir_runtime_destroy(weir_runtime *runtime);
+
+// Call once a frame. Deactivates pending elements and applies their policies, oldest first, then
+// evicts what the budget asks. Each element is one step of the limit, and WEIR_INCOMPLETE means
+// that more are ready. O(1) when there is nothing to do.
+WEIR_API weir_status weir_runtime_tick(weir_runtime *runtime, weir_limit limit);
+
+// Sets policies by name, for sources that exist and for those made later, whatever their
+// descriptors say. The table is copied. On failure no policy changes.
+WEIR_API weir_status weir_runtime_set_policies(weir_runtime *runtime,
+                                               const weir_policy_entry *table, size_t count);
+
+WEIR_API weir_lifetimes *weir_runtime_lifetimes(const weir_runtime *runtime);
+
+// O(1).
+WEIR_API weir_element_counts weir_runtime_get_counts(const weir_runtime *runtime);
+
+WEIR_END_DECLS
+
+#endif

@@ -1,0 +1,120 @@
+// The one path by which an element is destroyed:
+// unreachable -> its scope is disposed -> its child pools close -> host destroy -> asset released.
+#include "element/element.h"
+#include "element/queue.h"
+
+#include "lifetime/registration.h"
+
+// Runs no callback.
+static void make_unreachable(wr_element *element, const char *reason) {
+    weir_source *source = element->source;
+    if (element->state == WR_DYING) {
+        return;
+    }
+    for (wr_lease *lease; (lease = wr_top_lease(element));) {
+        WR_NOTIFY(source->runtime, recovered, element, lease->id);
+        wr_lease_drop(lease);
+    }
+    if (wr_is_idle(element)) {
+        wr_queue_remove(element, WR_DYING);
+    } else {
+        wr_list_detach(&element->link);
+        wr_set_state(element, WR_DYING);
+    }
+    element->reason = reason;
+    element->since_ns = source->runtime->now_ns;
+    if (source->unique == element) {
+        source->unique = NULL;
+    }
+    wr_keep_owner_waiting(element);
+}
+
+void wr_element_destroy(wr_element *element, const char *reason) {
+    make_unreachable(element, reason);
+    if (element->scope && element->scope->head.serial) {
+        wr_scope_dispose(element->scope);
+    }
+}
+
+void wr_element_scope_died(void *user) {
+    make_unreachable(user, "disposed");
+}
+
+void wr_element_scope_ended(void *user) {
+    wr_element *element = user;
+    element->scope = NULL;
+    element->waits++;
+    while (!wr_list_empty(&element->pools)) {
+        wr_child_pool_close(WR_CONTAINER(element->pools.prev, wr_child_pool, link));
+    }
+    wr_end_wait(element);
+}
+
+static void destroy_object(wr_element *element) {
+    weir_source *source = element->source;
+    weir_runtime *runtime = source->runtime;
+    uint64_t start = runtime->observer ? wr_now_ns(&runtime->context) : 0;
+    bool timed = runtime->observer != NULL;
+    if (source->desc.destroy && !element->object_gone) {
+        size_t mark = wr_heap_mark(element);
+        element->object_gone = true;
+        source->desc.destroy(element->object, source->desc.user);
+        size_t freed = mark - wr_heap_mark(element);
+        if (freed <= PTRDIFF_MAX) {
+            runtime->built_bytes -=
+                freed; // so that a build in progress does not count it as its own
+            source->freed_bytes = freed;
+        }
+    }
+    source->stats.destroyed++;
+    WR_NOTIFY(runtime, destroyed, element, timed ? wr_now_ns(&runtime->context) - start : 0);
+}
+
+void wr_element_finish(wr_element *element) {
+    weir_runtime *runtime = wr_runtime_of(element);
+    runtime->callers++;
+    wr_attach(element, NULL);
+    wr_tally_element(element, SIZE_MAX);
+    element->finishing = true;
+    if (element->built) {
+        destroy_object(element);
+    }
+    if (element->asset.bits) {
+        weir_assets_release(runtime->desc.assets, element->asset);
+    }
+    wr_element *owner = element->waiter;
+    weir_pool_release(runtime->elements, element);
+    if (owner) {
+        wr_end_wait(owner);
+    }
+    runtime->callers--;
+}
+
+weir_status weir_instance_discard(weir_instance instance) {
+    wr_element *element = wr_instance_resolve(instance);
+    if (element) {
+        element->object_gone = true;
+        wr_element_destroy(element, "discard");
+    }
+    return instance.runtime ? WEIR_OK : WEIR_ERR_NULL;
+}
+
+weir_scope weir_instance_scope(weir_instance instance) {
+    const wr_element *element = wr_instance_resolve(instance);
+    return element && element->scope && element->scope->head.serial ? wr_scope_ref(element->scope)
+                                                                    : (weir_scope){0};
+}
+
+static void release_if_held(void *assets, uint64_t bits) {
+    if (weir_assets_status(assets, (weir_asset_ref){bits}) != WEIR_ERR_STALE) {
+        weir_assets_release(assets, (weir_asset_ref){bits});
+    }
+}
+
+weir_status weir_scope_own_asset(weir_scope scope, weir_assets *assets, weir_asset_ref ref,
+                                 weir_registration *registration) {
+    if (weir_assets_status(assets, ref) == WEIR_ERR_STALE) {
+        return wr_no_registration(weir_assets_release(assets, ref), registration);
+    }
+    return wr_scope_own_lease(scope, release_if_held, assets, ref.bits, registration, __func__);
+}

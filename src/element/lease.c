@@ -1,0 +1,308 @@
+// Requests and recoveries.
+#include "element/element.h"
+#include "element/queue.h"
+#include "element/value.h"
+
+static wr_lease *resolve_lease(weir_element element) {
+    return weir_pool_resolve(element.runtime ? element.runtime->leases : NULL,
+                             (weir_handle){element.bits});
+}
+
+// Ends what belongs to the lease that was on top. The element is pinned.
+static inline void end_top_lease(wr_element *element) {
+    uint64_t newest = wr_runtime_of(element)->last_lease;
+    if (element->lease_scope.node) {
+        weir_scope scope = element->lease_scope;
+        element->lease_scope.node = NULL;
+        weir_scope_dispose(scope);
+    }
+    if (!wr_list_empty(&element->pools)) {
+        wr_recover_children(element, newest);
+    }
+}
+
+// Hands a pinned, active element to its top lease.
+static inline void present(wr_element *element, const wr_lease *lease, bool is_new) {
+    const weir_source_desc *desc = &element->source->desc;
+    weir_element handle = {wr_runtime_of(element), lease->handle.bits};
+    void *argument = lease->argument;
+    uint32_t turn = element->turn;
+    element->parented = true;
+    if (!is_new && desc->reparent) {
+        desc->reparent(element->object, argument, desc->user);
+        if (element->turn != turn) {
+            return;
+        }
+    }
+    element->activated = true;
+    if (desc->activate) {
+        bool first = element->never_activated;
+        size_t mark = WEIR_UNLIKELY(first) ? wr_heap_mark(element) : 0;
+        element->never_activated = false;
+        desc->activate(element->object, handle, argument, desc->user);
+        if (WEIR_UNLIKELY(first)) {
+            wr_heap_charge(element, mark);
+        }
+    }
+}
+
+// The top lease of a pinned, active unique has changed.
+static void hand_over(wr_element *element) {
+    uint32_t turn = ++element->turn;
+    end_top_lease(element);
+    if (element->turn != turn) {
+        return;
+    }
+    wr_lease *top = wr_top_lease(element);
+    wr_attach(element, top->pool);
+    present(element, top, false);
+}
+
+static inline void begin_lease(wr_lease *lease, wr_element *element, wr_child_pool *pool,
+                               void *argument) {
+    weir_source *source = element->source;
+    weir_runtime *runtime = source->runtime;
+    lease->element = element;
+    lease->pool = pool;
+    lease->argument = argument;
+    lease->id = ++runtime->last_lease;
+    wr_list_push_back(&element->leases, &lease->link);
+    if (pool) {
+        wr_list_push_back(&pool->leases, &lease->in_pool);
+    }
+    source->stats.opens++;
+    source->stats.peak_active = wr_max(source->stats.peak_active, source->tally.count[WR_ACTIVE]);
+    wr_note_demand(source);
+    WR_NOTIFY(runtime, leased, lease);
+}
+
+static wr_lease *lease_of_owner(const wr_element *unique, const wr_child_pool *pool,
+                                const void *argument) {
+    WR_EACH_LINK(link, &unique->leases) {
+        wr_lease *lease = WR_CONTAINER(link, wr_lease, link);
+        if (lease->argument == argument && lease->pool == pool) {
+            return lease;
+        }
+    }
+    return NULL;
+}
+
+// A record that belongs to no element yet. NULL, reported, when out of memory.
+static inline wr_lease *reserve_lease(weir_runtime *runtime, weir_element *out, const char *call) {
+    weir_handle handle;
+    wr_lease *lease = weir_pool_get_with_handle(runtime->leases, &handle);
+    if (WEIR_UNLIKELY(!lease)) {
+        wr_report(&runtime->context, WEIR_ERR_NO_MEMORY, call, NULL);
+        return NULL;
+    }
+    lease->element = NULL;
+    lease->handle = handle;
+    *out = (weir_element){runtime, handle.bits};
+    return lease;
+}
+
+// The unique is active or pending.
+WR_NOINLINE static weir_status take_over(wr_element *unique, wr_child_pool *pool, void *argument,
+                                         weir_element *out, const char *call) {
+    weir_runtime *runtime = wr_runtime_of(unique);
+    if (!unique->built) {
+        return wr_reportf(&runtime->context, WEIR_ERR_BUSY, call,
+                          "\"%s\" is unique, and is being built", unique->source->desc.name);
+    }
+    wr_lease *lease = lease_of_owner(unique, pool, argument);
+    if (lease) {
+        *out = (weir_element){runtime, lease->handle.bits};
+        if (lease == wr_top_lease(unique)) {
+            return WEIR_OK;
+        }
+        wr_list_remove(&lease->link);
+        wr_list_push_back(&unique->leases, &lease->link);
+    } else if ((lease = reserve_lease(runtime, out, call))) {
+        wr_list_detach(&unique->link);
+        wr_set_state(unique, WR_ACTIVE);
+        begin_lease(lease, unique, pool, argument);
+    } else {
+        return WEIR_ERR_NO_MEMORY;
+    }
+    wr_scope *pin = wr_pin(unique);
+    wr_element *former_owner = unique->waiter;
+    unique->waiter = NULL;
+    hand_over(unique);
+    if (former_owner) {
+        wr_end_wait(former_owner);
+    }
+    wr_scope_unpin(pin);
+    return WEIR_OK;
+}
+
+WR_NOINLINE static weir_status lease_new(weir_source *source, weir_child_pool from, void *argument,
+                                         weir_element *out, const char *call) {
+    weir_element handle;
+    wr_lease *lease = reserve_lease(source->runtime, &handle, call);
+    if (!lease) {
+        return WEIR_ERR_NO_MEMORY;
+    }
+    wr_element *element = NULL;
+    weir_status status = wr_element_build(source, from, argument, &element, call);
+    if (status != WEIR_OK) {
+        weir_pool_release(source->runtime->leases, lease);
+        return status;
+    }
+    wr_scope *pin = element->scope;
+    *out = handle;
+    source->stats.misses++;
+    begin_lease(lease, element, element->pool, argument);
+    present(element, lease, true);
+    wr_scope_unpin(pin);
+    return WEIR_OK;
+}
+
+static inline weir_status request(weir_source *source, weir_child_pool from, wr_child_pool *pool,
+                                  void *argument, weir_element *out, const char *call) {
+    weir_runtime *runtime = source->runtime;
+    if (WEIR_UNLIKELY(runtime->closing)) {
+        return wr_reportf(&runtime->context, WEIR_ERR_DEAD, call, "the runtime is being destroyed");
+    }
+    wr_element *element = pool ? wr_queue_next(&pool->queue) : NULL;
+    element = element ? element : wr_queue_next(&source->queue);
+    element = element ? element : source->unique;
+    weir_status status = pool ? wr_check_ancestry(pool, element, call) : WEIR_OK;
+    if (WEIR_UNLIKELY(status != WEIR_OK)) {
+        return status;
+    }
+    if (WEIR_UNLIKELY(element && !wr_is_idle(element))) {
+        return take_over(element, pool, argument, out, call);
+    }
+    if (WEIR_UNLIKELY(wr_is_at_cap(source))) {
+        return WEIR_ERR_CAP;
+    }
+    if (WEIR_UNLIKELY(!element)) {
+        return lease_new(source, from, argument, out, call);
+    }
+    wr_lease *lease = reserve_lease(runtime, out, call);
+    if (WEIR_UNLIKELY(!lease)) {
+        return WEIR_ERR_NO_MEMORY;
+    }
+    wr_queue_remove(element, WR_ACTIVE);
+    if (element->pool != pool) {
+        wr_attach(element, pool);
+    }
+    begin_lease(lease, element, pool, argument);
+    wr_scope *pin = wr_pin(element);
+    present(element, lease, false);
+    wr_scope_unpin(pin);
+    return WEIR_OK;
+}
+
+weir_status weir_source_request(weir_source *source, void *argument, weir_element *element) {
+    if (element) {
+        *element = (weir_element){0};
+    }
+    return source && element
+               ? request(source, (weir_child_pool){0}, NULL, argument, element, __func__)
+               : WEIR_ERR_NULL;
+}
+
+weir_status weir_child_pool_request(weir_child_pool pool, void *argument, weir_element *element) {
+    if (!element) {
+        return WEIR_ERR_NULL;
+    }
+    *element = (weir_element){0};
+    wr_child_pool *found = NULL;
+    weir_status status = wr_child_pool_find(pool, &found, __func__);
+    return status == WEIR_OK
+               ? request(found->queue.source, pool, found, argument, element, __func__)
+               : status;
+}
+
+inline void wr_lease_drop(wr_lease *lease) {
+    weir_source *source = lease->element->source;
+    wr_list_remove(&lease->link);
+    if (lease->pool) {
+        wr_list_remove(&lease->in_pool);
+    }
+    source->stats.recoveries++;
+    source->stats.last_use_ns = source->runtime->now_ns;
+    weir_pool_release_handle(source->runtime->leases, lease->handle);
+}
+
+// The element waits for this call as it would for a hold, so no nested tick can settle it halfway.
+inline void wr_recover(wr_lease *lease) {
+    wr_element *element = lease->element;
+    weir_runtime *runtime = wr_runtime_of(element);
+    uint64_t id = lease->id;
+    bool was_top = lease->link.next == &element->leases;
+    wr_lease_drop(lease);
+    wr_scope *pin = wr_pin(element);
+    if (WEIR_UNLIKELY(!wr_list_empty(&element->leases))) {
+        WR_NOTIFY(runtime, recovered, element, id);
+        if (was_top) {
+            hand_over(element);
+        }
+    } else {
+        wr_set_state(element, WR_PENDING);
+        element->since_ns = runtime->now_ns;
+        element->waits++;
+        wr_keep_owner_waiting(element);
+        end_top_lease(element);
+        if (WEIR_UNLIKELY(runtime->observer)) {
+            wr_element_measure(element);
+            WR_NOTIFY(runtime, recovered, element, id);
+        }
+        wr_end_wait(element);
+    }
+    wr_scope_unpin(pin);
+}
+
+weir_status weir_element_recover(weir_element element) {
+    wr_lease *lease = resolve_lease(element);
+    if (WEIR_UNLIKELY(!lease)) {
+        return element.runtime
+                   ? wr_report(&element.runtime->context, WEIR_ERR_STALE, __func__, NULL)
+                   : WEIR_ERR_NULL;
+    }
+    wr_recover(lease);
+    return WEIR_OK;
+}
+
+void *weir_element_object(weir_element element) {
+    const wr_lease *lease = resolve_lease(element);
+    return lease ? lease->element->object : NULL;
+}
+
+weir_instance weir_element_instance(weir_element element) {
+    const wr_lease *lease = resolve_lease(element);
+    if (!lease) {
+        return (weir_instance){0};
+    }
+    return (weir_instance){element.runtime,
+                           weir_pool_handle_of(element.runtime->elements, lease->element).bits};
+}
+
+static void lease_scope_ended(void *user) {
+    wr_element *element = user;
+    element->lease_scopes--;
+    wr_end_wait(element);
+}
+
+weir_scope weir_element_scope(weir_element element) {
+    const wr_lease *lease = resolve_lease(element);
+    if (!lease || lease != wr_top_lease(lease->element)) {
+        return (weir_scope){0};
+    }
+    wr_element *leased = lease->element;
+    if (!leased->lease_scope.node) {
+        weir_scope scope = {0};
+        if (!leased->scope->head.serial ||
+            weir_scope_create(wr_scope_ref(leased->scope), &scope) != WEIR_OK) {
+            return scope;
+        }
+        scope.node->deliveries = NULL;
+        scope.node->on_end = lease_scope_ended;
+        scope.node->watcher = leased;
+        leased->lease_scopes++;
+        leased->waits++;
+        leased->lease_scope = scope;
+    }
+    return leased->lease_scope;
+}

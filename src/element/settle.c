@@ -1,0 +1,102 @@
+// What the tick does with a pending element.
+#include "element/element.h"
+#include "element/queue.h"
+
+inline bool wr_holds_a_unique(const wr_element *element) {
+    WR_EACH_LINK(link, &element->pools) {
+        const wr_child_pool *pool = WR_CONTAINER(link, wr_child_pool, link);
+        if (pool->queue.source->desc.unique && !wr_list_empty(&pool->leases)) {
+            return true;
+        }
+    }
+    return element->has_unique || element->source->desc.contains_unique;
+}
+
+inline bool wr_may_destroy(const wr_element *element) {
+    const weir_source_desc *desc = &element->source->desc;
+    return !desc->unique && !desc->unsafe_to_destroy && !wr_holds_a_unique(element);
+}
+
+bool wr_goes_with_owner(const wr_element *element) {
+    return !element->built ||
+           (element->pool->mode == WEIR_DESTROY_WITH_OWNER && wr_may_destroy(element));
+}
+
+inline void wr_unparent(wr_element *element) {
+    const weir_source_desc *desc = &element->source->desc;
+    if (element->parented) {
+        element->parented = false;
+        if (desc->reparent && !element->object_gone) {
+            desc->reparent(element->object, NULL, desc->user);
+        }
+    }
+}
+
+WR_COLD void wr_warn_kept(const wr_element *element) {
+    weir_source *source = element->source;
+    source->seen_with_unique |= wr_holds_a_unique(element);
+    if (!source->warned && !source->desc.unique) {
+        source->warned = true;
+        wr_reportf(&source->runtime->context, WEIR_ERR_KEPT, "weir_runtime_tick",
+                   "\"%s\" is kept instead of destroyed, because it %s", source->desc.name,
+                   source->desc.unsafe_to_destroy ? "is marked unsafe to destroy"
+                                                  : "contains a unique element");
+    }
+}
+
+// A pinned element that is inactive and measured.
+static inline void apply_policy(wr_element *element) {
+    weir_source *source = element->source;
+    wr_child_pool *pool = element->pool;
+    bool local = pool && pool->mode == WEIR_DESTROY_WITH_OWNER && !source->desc.unique;
+    bool has_room = local ? pool->queue.count < pool->max_queued
+                          : source->queue.count < source->keeps || element->outlived;
+    bool may_destroy = wr_may_destroy(element);
+    element->outlived = false;
+    if (may_destroy && (!has_room || source->runtime->checks.rehearse)) {
+        wr_element_destroy(element, has_room ? "rehearsal" : "policy");
+        return;
+    }
+    if (!local) {
+        uint32_t turn = element->turn;
+        wr_unparent(element);
+        if (element->turn != turn) {
+            return;
+        }
+        if (element->pool) {
+            wr_attach(element, NULL);
+        }
+    }
+    wr_queue_add(local ? &pool->queue : &source->queue, element, may_destroy);
+    wr_let_owner_go(element);
+    if (WEIR_UNLIKELY(!has_room)) {
+        wr_warn_kept(element);
+    }
+}
+
+// The wait that this takes keeps a nested call from putting the element back on the ready list.
+void wr_settle(wr_element *element) {
+    wr_list_detach(&element->link);
+    if (WEIR_UNLIKELY(element->waits)) {
+        return; // a child was recovered since; it comes back when that has settled
+    }
+    weir_source *source = element->source;
+    wr_scope *pin = wr_pin(element);
+    uint32_t turn = element->turn;
+    element->waits++;
+    if (element->activated) {
+        element->activated = false;
+        source->stats.last_use_ns = source->runtime->now_ns;
+        if (source->desc.deactivate) {
+            source->desc.deactivate(element->object, source->desc.user);
+        }
+    }
+    if (element->turn == turn && (source->desc.measure || source->freed_bytes)) {
+        wr_element_measure(element);
+    }
+    if (element->turn == turn && element->waits == 1) {
+        apply_policy(element);
+    }
+    wr_end_wait(element);
+    wr_scope_unpin(pin);
+}

@@ -1,0 +1,210 @@
+// Sources: their names, policies, prewarming and statistics.
+#include "core/deadline.h"
+#include "core/policy.h"
+#include "core/text.h"
+#include "element/element.h"
+#include "element/queue.h"
+#include "element/value.h"
+
+// Finds a source that was created, or only named by a policy table.
+static weir_source *find_named(const weir_runtime *runtime, const char *name) {
+    uintptr_t hash = wr_text_hash(name);
+    size_t cursor = wr_map_start(&runtime->by_name, hash);
+    weir_source *source = NULL;
+    while ((source = wr_map_next(&runtime->by_name, hash, &cursor)) &&
+           strcmp(source->desc.name, name) != 0) {
+    }
+    return source;
+}
+
+weir_source *weir_source_find(const weir_runtime *runtime, const char *name) {
+    weir_source *source = runtime && name ? find_named(runtime, name) : NULL;
+    return source && source->desc.instantiate ? source : NULL;
+}
+
+void wr_source_free(weir_source *source) {
+    wr_context *context = &source->runtime->context;
+    wr_text_free(context, (char *)source->desc.name);
+    wr_text_free(context, (char *)source->desc.guid);
+    wr_text_free(context, (char *)source->desc.asset_key);
+    wr_free(context, source, sizeof *source);
+}
+
+// NULL when out of memory.
+static weir_source *find_or_add(weir_runtime *runtime, const char *name) {
+    weir_source *source = find_named(runtime, name);
+    if (source || !wr_map_reserve(&runtime->by_name, &runtime->context, 1) ||
+        !(source = wr_allocate(&runtime->context, sizeof *source, _Alignof(weir_source)))) {
+        return source;
+    }
+    *source = (weir_source){.runtime = runtime, .desc.name = wr_text_copy(&runtime->context, name)};
+    if (!source->desc.name || !wr_queue_init(&source->queue, source)) {
+        wr_source_free(source);
+        return NULL;
+    }
+    wr_list_init(&source->overfull);
+    wr_list_init(&source->awaiting);
+    wr_map_insert(&runtime->by_name, wr_text_hash(name), source);
+    return source;
+}
+
+static void set_policy(weir_source *source, weir_policy policy) {
+    source->keeps = wr_policy_keeps(policy);
+    policy.keep_count = policy.kind == WEIR_KEEP_N ? (uint32_t)source->keeps : 0;
+    source->desc.policy = policy;
+    if (source->queue.count > source->keeps && wr_list_empty(&source->overfull)) {
+        wr_list_push_back(&source->runtime->overfull_sources, &source->overfull);
+    }
+    if (source->desc.instantiate) {
+        WR_NOTIFY(source->runtime, source, source);
+    }
+}
+
+static weir_status check_named_policy(weir_runtime *runtime, const char *name, weir_policy policy,
+                                      const char *call) {
+    if (!name || !name[0]) {
+        return wr_reportf(&runtime->context, WEIR_ERR_INVALID, call, "a source needs a name");
+    }
+    return weir_policy_name(policy.kind) ? WEIR_OK
+                                         : wr_reportf(&runtime->context, WEIR_ERR_INVALID, call,
+                                                      "\"%s\": the policy is unknown", name);
+}
+
+static const char *fault_in_source(const weir_runtime *runtime, const weir_source_desc *desc) {
+    if (!desc->instantiate) {
+        return "there is no instantiate callback";
+    }
+    if (desc->asset_key && (!desc->asset_key[0] || !runtime->desc.assets)) {
+        return desc->asset_key[0] ? "it has an asset key, but the runtime has no assets"
+                                  : "the asset key is empty";
+    }
+    return weir_source_find(runtime, desc->name) ? "the name is taken" : NULL;
+}
+
+weir_status weir_source_create(weir_runtime *runtime, const weir_source_desc *desc,
+                               weir_source **source) {
+    if (source) {
+        *source = NULL;
+    }
+    if (!runtime || !desc || !source) {
+        return WEIR_ERR_NULL;
+    }
+    wr_context *context = &runtime->context;
+    weir_status status = check_named_policy(runtime, desc->name, desc->policy, __func__);
+    if (status != WEIR_OK) {
+        return status;
+    }
+    const char *fault = fault_in_source(runtime, desc);
+    if (fault) {
+        return wr_reportf(context, WEIR_ERR_INVALID, __func__, "\"%s\": %s", desc->name, fault);
+    }
+    weir_source *made = find_or_add(runtime, desc->name);
+    char *guid = wr_text_copy(context, desc->guid);
+    char *asset_key = wr_text_copy(context, desc->asset_key);
+    if (!made || !guid != !desc->guid || !asset_key != !desc->asset_key) {
+        wr_text_free(context, guid);
+        wr_text_free(context, asset_key);
+        return wr_report(context, WEIR_ERR_NO_MEMORY, __func__, NULL);
+    }
+    weir_policy policy = made->policy_from_table ? made->desc.policy : desc->policy;
+    const char *name = made->desc.name;
+    made->desc = *desc;
+    made->desc.name = name;
+    made->desc.guid = guid;
+    made->desc.asset_key = asset_key;
+    made->desc.max_live = desc->max_live ? desc->max_live : SIZE_MAX;
+    made->index = runtime->source_count++;
+    wr_list_push_back(&runtime->sources, &made->link);
+    set_policy(made, policy);
+    *source = made;
+    return WEIR_OK;
+}
+
+weir_status weir_source_set_policy(weir_source *source, weir_policy policy) {
+    weir_status status =
+        source ? check_named_policy(source->runtime, source->desc.name, policy, __func__)
+               : WEIR_ERR_NULL;
+    if (source && status == WEIR_OK) {
+        set_policy(source, policy);
+    }
+    return status;
+}
+
+weir_status weir_runtime_set_policies(weir_runtime *runtime, const weir_policy_entry *table,
+                                      size_t count) {
+    if (!runtime || (!table && count)) {
+        return WEIR_ERR_NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        weir_status status =
+            check_named_policy(runtime, table[i].source, table[i].policy, __func__);
+        if (status != WEIR_OK) {
+            return status;
+        }
+        if (!find_or_add(runtime, table[i].source)) {
+            return wr_report(&runtime->context, WEIR_ERR_NO_MEMORY, __func__, NULL);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        weir_source *source = find_named(runtime, table[i].source);
+        source->policy_from_table = true;
+        set_policy(source, table[i].policy);
+    }
+    return WEIR_OK;
+}
+
+weir_status weir_source_prewarm(weir_source *source, size_t queued, weir_limit limit) {
+    if (!source) {
+        return WEIR_ERR_NULL;
+    }
+    weir_runtime *runtime = source->runtime;
+    bool unique = source->desc.unique;
+    if (queued > (unique ? 1 : source->keeps) || queued > source->desc.max_live) {
+        weir_status status = queued > source->desc.max_live ? WEIR_ERR_CAP : WEIR_ERR_POLICY;
+        return wr_reportf(&runtime->context, status, __func__, "\"%s\" cannot keep %zu",
+                          source->desc.name, queued);
+    }
+    wr_deadline deadline = wr_deadline_start(&runtime->context, limit);
+    for (size_t wanted = source->unique ? 0 : queued - wr_min(queued, source->queue.count); wanted;
+         wanted--) {
+        wr_element *element = NULL;
+        weir_status status =
+            wr_deadline_step(&deadline)
+                ? wr_element_build(source, (weir_child_pool){0}, NULL, &element, __func__)
+                : WEIR_INCOMPLETE;
+        if (status != WEIR_OK) {
+            return status;
+        }
+        wr_advance_time(runtime);
+        wr_queue_add(&source->queue, element, wr_may_destroy(element));
+        wr_scope_unpin(element->scope);
+    }
+    return WEIR_OK;
+}
+
+weir_source_stats weir_source_get_stats(const weir_source *source) {
+    if (!source) {
+        return (weir_source_stats){0};
+    }
+    weir_source_stats stats = source->stats;
+    stats.name = source->desc.name;
+    stats.policy = source->desc.policy;
+    stats.now = wr_counts_of(&source->tally);
+    if (stats.now.active) {
+        stats.last_use_ns = source->runtime->now_ns;
+    }
+    return stats;
+}
+
+size_t weir_source_list_owners(const weir_source *source, void **owners, size_t capacity) {
+    size_t count = 0;
+    if (source && source->unique) {
+        const wr_link *leases = &source->unique->leases;
+        for (const wr_link *link = leases->prev; link != leases; link = link->prev, count++) {
+            if (owners && count < capacity) {
+                owners[count] = WR_CONTAINER(link, wr_lease, link)->argument;
+            }
+        }
+    }
+    return count;
+}

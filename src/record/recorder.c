@@ -1,0 +1,190 @@
+// Connects a trace to a runtime and to pools, either of which may go first.
+#include "element/state.h"
+#include "pool/state.h"
+#include "record/trace.h"
+
+#define SAMPLE_INTERVAL_NS UINT64_C(100000000)
+#define FLUSH_INTERVAL_NS UINT64_C(1000000000)
+
+enum {
+    DEFAULT_BUFFER_SIZE = 64 << 10
+};
+
+typedef struct watched_pool {
+    wr_pool_watcher watcher; // first, so that the pool's callback can find the rest
+    wr_link link;
+    weir_recorder *recorder;
+    weir_pool *pool;
+    uint64_t id;
+    weir_pool_counts last;
+} watched_pool;
+
+struct weir_recorder {
+    wr_trace trace; // first, likewise
+    weir_runtime *runtime;
+    wr_link pools;
+    uint64_t last_pool_id;
+    uint64_t last_sample_ns; // on the runtime's clock
+    uint64_t last_flush_ns;
+    size_t size;
+    bool reported;
+    wr_context context;
+    char buffer[];
+};
+
+// A write can fail in the middle of any call, so the failure is reported from here, where a
+// diagnostic callback is free to call back in.
+static weir_status check_output(weir_recorder *recorder, const char *call) {
+    if (!recorder->trace.json.failed) {
+        return WEIR_OK;
+    }
+    if (!recorder->reported) {
+        recorder->reported = true;
+        wr_json_report(&recorder->trace.json, &recorder->context, call);
+    }
+    return WEIR_ERR_IO;
+}
+
+static void sample_pool(watched_pool *watched, bool always) {
+    weir_pool_counts counts = weir_pool_get_counts(watched->pool);
+    const weir_pool_counts *last = &watched->last;
+    if (always || counts.live != last->live || counts.idle != last->idle ||
+        counts.peak != last->peak || counts.misses != last->misses) {
+        wr_trace_pool(&watched->recorder->trace, watched->pool->context.name, watched->id,
+                      watched->pool->type.size, &counts);
+        watched->last = counts;
+    }
+}
+
+static void stop_watching(wr_pool_watcher *watcher) {
+    watched_pool *watched = (watched_pool *)watcher;
+    sample_pool(watched, false);
+    watched->pool->watcher = NULL;
+    wr_list_remove(&watched->link);
+    wr_free(&watched->recorder->context, watched, sizeof *watched);
+}
+
+weir_status weir_recorder_watch_pool(weir_recorder *recorder, weir_pool *pool) {
+    if (!recorder || !pool) {
+        return WEIR_ERR_NULL;
+    }
+    if (pool->watcher || pool->closing) {
+        return wr_reportf(&recorder->context, WEIR_ERR_BUSY, __func__,
+                          "\"%s\" is watched already, or is being destroyed", pool->context.name);
+    }
+    watched_pool *watched =
+        wr_allocate(&recorder->context, sizeof *watched, _Alignof(watched_pool));
+    if (!watched) {
+        return wr_report(&recorder->context, WEIR_ERR_NO_MEMORY, __func__, NULL);
+    }
+    *watched = (watched_pool){.watcher = {stop_watching},
+                              .recorder = recorder,
+                              .pool = pool,
+                              .id = ++recorder->last_pool_id};
+    wr_list_push_back(&recorder->pools, &watched->link);
+    pool->watcher = &watched->watcher;
+    sample_pool(watched, true);
+    return check_output(recorder, __func__);
+}
+
+weir_status weir_recorder_flush(weir_recorder *recorder) {
+    if (!recorder) {
+        return WEIR_ERR_NULL;
+    }
+    recorder->last_flush_ns = wr_now_ns(&recorder->context);
+    wr_json_flush(&recorder->trace.json);
+    return check_output(recorder, __func__);
+}
+
+weir_status weir_recorder_sample(weir_recorder *recorder) {
+    if (!recorder) {
+        return WEIR_ERR_NULL;
+    }
+    WR_EACH_LINK(link, &recorder->pools) {
+        sample_pool(WR_CONTAINER(link, watched_pool, link), false);
+    }
+    bool due = wr_now_ns(&recorder->context) - recorder->last_flush_ns >= FLUSH_INTERVAL_NS;
+    return due ? weir_recorder_flush(recorder) : check_output(recorder, __func__);
+}
+
+static void on_tick(const wr_observer *self, uint64_t now_ns) {
+    weir_recorder *recorder = (weir_recorder *)self;
+    if (now_ns - recorder->last_sample_ns >= SAMPLE_INTERVAL_NS || recorder->trace.json.failed) {
+        recorder->last_sample_ns = now_ns;
+        weir_recorder_sample(recorder);
+    }
+}
+
+static void on_close(const wr_observer *self, const weir_runtime *runtime) {
+    (void)runtime;
+    ((weir_recorder *)self)->runtime = NULL;
+}
+
+weir_status weir_recorder_create(const weir_recorder_desc *desc, weir_recorder **recorder) {
+    if (!recorder) {
+        return WEIR_ERR_NULL;
+    }
+    *recorder = NULL;
+    const weir_recorder_desc given = desc ? *desc : (weir_recorder_desc){0};
+    wr_context context;
+    weir_status status = wr_context_init(&context, &given.env, "recorder", __func__);
+    if (status != WEIR_OK) {
+        return status;
+    }
+    if (given.runtime && given.runtime->observer) {
+        return wr_reportf(&context, WEIR_ERR_BUSY, __func__, "the runtime has a recorder already");
+    }
+    size_t buffer_size =
+        wr_max(wr_min(given.buffer_size ? given.buffer_size : DEFAULT_BUFFER_SIZE, PTRDIFF_MAX / 2),
+               WR_JSON_MIN_BUFFER);
+    size_t size = sizeof(weir_recorder) + buffer_size;
+    weir_recorder *made = wr_allocate(&context, size, _Alignof(weir_recorder));
+    if (!made) {
+        return wr_report(&context, WEIR_ERR_NO_MEMORY, __func__, NULL);
+    }
+    *made = (weir_recorder){.runtime = given.runtime,
+                            .last_flush_ns = wr_now_ns(&context),
+                            .size = size,
+                            .context = context};
+    status = wr_json_open(&made->trace.json, given.output, made->buffer, buffer_size, &context,
+                          __func__);
+    if (status != WEIR_OK) {
+        wr_free(&context, made, size);
+        return status;
+    }
+    wr_list_init(&made->pools);
+    wr_trace_begin(&made->trace, &made->context);
+    made->trace.observer.ticked = on_tick;
+    made->trace.observer.closed = on_close;
+    if (made->runtime) {
+        wr_trace_restate(&made->trace, made->runtime);
+        made->runtime->observer = &made->trace.observer;
+    }
+    *recorder = made;
+    return WEIR_OK;
+}
+
+weir_status weir_recorder_destroy(weir_recorder *recorder) {
+    if (!recorder) {
+        return WEIR_OK;
+    }
+    if (recorder->context.reporting) {
+        return WEIR_ERR_BUSY;
+    }
+    if (recorder->runtime) {
+        // A trace that says that checks were on must hold all that they would find.
+        if (recorder->runtime->checks.automatic) {
+            weir_runtime_check(recorder->runtime, NULL, 0);
+        }
+        recorder->runtime->observer = NULL;
+        recorder->runtime = NULL;
+    }
+    while (!wr_list_empty(&recorder->pools)) {
+        stop_watching(&WR_CONTAINER(recorder->pools.next, watched_pool, link)->watcher);
+    }
+    wr_trace_end(&recorder->trace);
+    wr_json_close(&recorder->trace.json);
+    weir_status status = check_output(recorder, __func__);
+    wr_free(&recorder->context, recorder, recorder->size);
+    return status;
+}

@@ -1,0 +1,244 @@
+// The object-graph snapshot, under ViewSystem's field names. docs/formats.md is the reference.
+#include "asset/state.h"
+#include "core/platform.h"
+#include "element/element.h"
+#include "record/json.h"
+
+#include <stdlib.h>
+
+#define KEY(name) ",\n    \"" name "\": "
+#define ROW_KEY(name) ", \"" name "\": "
+
+enum {
+    BUFFER_SIZE = 2048
+};
+
+// What a source's tally does not hold.
+typedef struct source_row {
+    const weir_source *source;
+    size_t key;
+    size_t nodes[WR_ELEMENT_STATES];
+    size_t in_child_pools;
+    size_t with_owner;
+    size_t destroyed_with_owner;
+    size_t nested_uniques;
+    size_t trimmable;
+    size_t trimmable_nodes;
+} source_row;
+
+static void add_to_row(source_row *row, const wr_element *element) {
+    const wr_child_pool *pool = element->pool;
+    row->nodes[element->state] += element->nodes;
+    row->in_child_pools += pool != NULL;
+    row->with_owner += pool && pool->owner;
+    row->destroyed_with_owner += pool && pool->owner && pool->mode == WEIR_DESTROY_WITH_OWNER;
+    if (element->state == WR_QUEUED) {
+        row->nested_uniques += wr_holds_a_unique(element);
+        row->trimmable += element->evictable;
+        row->trimmable_nodes += element->evictable ? element->nodes : 0;
+    }
+}
+
+static int by_queued_nodes(const void *a, const void *b) {
+    const source_row *left = a;
+    const source_row *right = b;
+    if (left->nodes[WR_QUEUED] != right->nodes[WR_QUEUED]) {
+        return left->nodes[WR_QUEUED] > right->nodes[WR_QUEUED] ? -1 : 1;
+    }
+    return (left->key > right->key) - (left->key < right->key);
+}
+
+// Also adds every element into `total`. Returns the number of rows.
+static size_t fill_rows(weir_runtime *runtime, source_row *rows, source_row *total) {
+    size_t count = 0;
+    WR_EACH_LINK(link, &runtime->sources) {
+        rows[count] =
+            (source_row){.source = WR_CONTAINER(link, weir_source, link), .key = count + 1};
+        count++;
+    }
+    weir_pool_iter it = weir_pool_iterate(runtime->elements);
+    for (const wr_element *element; (element = weir_pool_next(&it));) {
+        if (!element->finishing) {
+            add_to_row(&rows[element->source->index], element);
+        }
+        if (!element->finishing && !element->source->desc.unique) {
+            add_to_row(total, element);
+        }
+    }
+    qsort(rows, count, sizeof *rows, by_queued_nodes);
+    return count;
+}
+
+// ViewSystem counts as active whatever is neither globally queued nor pending.
+static size_t active_of(const size_t by_state[WR_ELEMENT_STATES]) {
+    return by_state[WR_ACTIVE] + by_state[WR_OWNER_QUEUED] + by_state[WR_DYING];
+}
+
+static const char *trim_block_reason(const source_row *row) {
+    if (row->nested_uniques) {
+        return "ContainsNestedUniqueViewElement";
+    }
+    return row->trimmable < row->source->queue.count ? "RuntimePoolEligibilityOrIdleConstraint"
+                                                     : "";
+}
+
+static void write_row(wr_json *json, const source_row *row) {
+    const weir_source *source = row->source;
+    const weir_source_stats stats = weir_source_get_stats(source);
+    wr_json_put_integer(json, "\n        {\"poolKey\": ", row->key);
+    wr_json_put_string(json, ROW_KEY("sourceName"), stats.name);
+    wr_json_put_string(json, ROW_KEY("prefabPath"), "");
+    wr_json_put_string(json, ROW_KEY("prefabGuid"), source->desc.guid);
+    wr_json_put_integer(json, ROW_KEY("queuedInstances"), stats.now.queued);
+    wr_json_put_integer(json, ROW_KEY("pendingRecoveryInstances"), stats.now.pending);
+    wr_json_put_integer(json, ROW_KEY("activeInstances"), active_of(source->tally.count));
+    wr_json_put_integer(json, ROW_KEY("activeGameObjects"), active_of(row->nodes));
+    wr_json_put_integer(json, ROW_KEY("pendingRecoveryGameObjects"), row->nodes[WR_PENDING]);
+    wr_json_put_integer(json, ROW_KEY("queuedGameObjects"), row->nodes[WR_QUEUED]);
+    wr_json_put_integer(json, ROW_KEY("nestedUniqueViewElements"), row->nested_uniques);
+    wr_json_put_integer(json, ROW_KEY("requestedPoolHandlerInstances"), row->in_child_pools);
+    wr_json_put_integer(json, ROW_KEY("ownerAwareRequestedPoolInstances"), row->with_owner);
+    wr_json_put_integer(json, ROW_KEY("destroyWithOwnerRequestedPoolInstances"),
+                        row->destroyed_with_owner);
+    wr_json_put_string(json, ROW_KEY("recoveryPolicy"), weir_policy_name(stats.policy.kind));
+    wr_json_put_integer(json, ROW_KEY("recoveryKeepCount"), stats.policy.keep_count);
+    wr_json_put_integer(json, ROW_KEY("trimmableInstances"), row->trimmable);
+    wr_json_put_integer(json, ROW_KEY("trimmableGameObjects"), row->trimmable_nodes);
+    wr_json_put_string(json, ROW_KEY("trimBlockReason"), trim_block_reason(row));
+
+    wr_json_put_string(json, ROW_KEY("runtimeKey"), source->desc.asset_key);
+    wr_json_put_integer(json, ROW_KEY("ownerQueuedInstances"), stats.now.owner_queued);
+    wr_json_put_integer(json, ROW_KEY("pendingDestroyInstances"), stats.now.dying);
+    wr_json_put_integer(json, ROW_KEY("idleBytes"), stats.now.idle_bytes);
+    wr_json_put_integer(json, ROW_KEY("busyBytes"), stats.now.busy_bytes);
+    wr_json_put_bool(json, ROW_KEY("bytesAreProxy"), stats.bytes_are_proxy);
+    wr_json_put_integer(json, ROW_KEY("opens"), stats.opens);
+    wr_json_put_integer(json, ROW_KEY("misses"), stats.misses);
+    wr_json_put_integer(json, ROW_KEY("peakActiveInstances"), stats.peak_active);
+    wr_json_put_thousandths(json, ROW_KEY("firstInstantiateMilliseconds"),
+                            stats.first_instantiate_ns / 1000);
+    wr_json_put_thousandths(json, ROW_KEY("laterInstantiateMilliseconds"),
+                            stats.later_instantiate_ns / 1000);
+    wr_json_raw(json, "}");
+}
+
+static void write_rows(wr_json *json, const source_row *rows, size_t count, bool uniques) {
+    const char *separator = "";
+    for (const source_row *row = rows; row < rows + count; row++) {
+        if (row->source->desc.unique == uniques) {
+            wr_json_raw(json, separator);
+            write_row(json, row);
+            separator = ",";
+        }
+    }
+    wr_json_raw(json, separator[0] ? "\n    ]" : "]");
+}
+
+// There is one load for each key, so never more than one valid handle.
+static void write_assets(wr_json *json, const weir_assets *assets) {
+    const char *separator = "";
+    weir_pool_iter it = weir_pool_iterate(assets ? assets->assets : NULL);
+    for (const wr_asset *asset; (asset = weir_pool_next(&it)); separator = ",") {
+        wr_json_raw(json, separator);
+        wr_json_put_string(json, "\n        {\"runtimeKey\": ", asset->key);
+        wr_json_put_integer(json, ROW_KEY("validHandleCount"), 1);
+        wr_json_put_integer(json, ROW_KEY("completedHandleCount"),
+                            wr_asset_status(asset) != WEIR_ERR_LOADING);
+        wr_json_put_integer(json, ROW_KEY("succeededHandleCount"),
+                            wr_asset_status(asset) == WEIR_OK);
+        wr_json_put_bool(json, ROW_KEY("hasDuplicateValidHandles"), false);
+        wr_json_put_integer(json, ROW_KEY("loadingReferences"), asset->holders[WEIR_ASSET_LOADING]);
+        wr_json_put_integer(json, ROW_KEY("activeReferences"), asset->holders[WEIR_ASSET_ACTIVE]);
+        wr_json_put_integer(json, ROW_KEY("pooledReferences"), asset->holders[WEIR_ASSET_POOLED]);
+        wr_json_put_integer(json, ROW_KEY("pinnedReferences"), asset->holders[WEIR_ASSET_PINNED]);
+        wr_json_raw(json, "}");
+    }
+    wr_json_raw(json, separator[0] ? "\n    ]" : "]");
+}
+
+static size_t mark_or_zero(size_t mark) {
+    return mark == SIZE_MAX ? 0 : mark;
+}
+
+static void write_budget(wr_json *json, const weir_budget *budget) {
+    wr_json_put_bool(json, KEY("budgetEnabled"),
+                     budget->max_bytes != SIZE_MAX || budget->max_instances != SIZE_MAX ||
+                         budget->idle_timeout_ns);
+    wr_json_put_string(json, KEY("budgetMode"), "NormalBudget");
+    wr_json_put_integer(json, KEY("highWatermarkInstances"), mark_or_zero(budget->max_instances));
+    wr_json_put_integer(json, KEY("lowWatermarkInstances"), mark_or_zero(budget->low_instances));
+    wr_json_put_integer(json, KEY("highWatermarkBytes"), mark_or_zero(budget->max_bytes));
+    wr_json_put_integer(json, KEY("lowWatermarkBytes"), mark_or_zero(budget->low_bytes));
+}
+
+// Like ViewSystem's, these totals leave uniques out; the totals of bytes and of builds do not.
+static void write_totals(wr_json *json, const weir_runtime *runtime, const source_row *total) {
+    size_t sources = 0;
+    size_t instances[WR_ELEMENT_STATES] = {0};
+    uint64_t misses = 0;
+    uint64_t instantiated = 0;
+    WR_EACH_LINK(link, &runtime->sources) {
+        const weir_source *source = WR_CONTAINER(link, weir_source, link);
+        misses += source->stats.misses;
+        instantiated += source->stats.instantiated;
+        sources += !source->desc.unique;
+        for (size_t state = 0; state < WR_ELEMENT_STATES && !source->desc.unique; state++) {
+            instances[state] += source->tally.count[state];
+        }
+    }
+    wr_json_put_integer(json, KEY("poolSourceCount"), sources);
+    wr_json_put_integer(json, KEY("queuedPoolInstanceCount"), instances[WR_QUEUED]);
+    wr_json_put_integer(json, KEY("queuedPoolGameObjectCount"), total->nodes[WR_QUEUED]);
+    wr_json_put_integer(json, KEY("pendingRecoveryCount"), instances[WR_PENDING]);
+    wr_json_put_integer(json, KEY("pendingRecoveryGameObjectCount"), total->nodes[WR_PENDING]);
+    wr_json_put_integer(json, KEY("pendingDestroyCount"), instances[WR_DYING]);
+    wr_json_put_integer(json, KEY("pendingDestroyGameObjectCount"), total->nodes[WR_DYING]);
+    wr_json_put_integer(json, KEY("poolMissCount"), misses);
+    wr_json_put_integer(json, KEY("instantiateCount"), instantiated);
+    wr_json_put_thousandths(json, KEY("instantiateMilliseconds"), runtime->built_ns / 1000);
+    wr_json_put_integer(json, KEY("trimCount"), runtime->evictions);
+    wr_json_put_integer(json, KEY("dryRunTrimmableInstanceCount"), total->trimmable);
+    wr_json_put_integer(json, KEY("dryRunTrimmableGameObjects"), total->trimmable_nodes);
+    wr_json_put_integer(json, KEY("idleBytes"), wr_idle_of(runtime->tally.bytes));
+    wr_json_put_integer(json, KEY("busyBytes"), wr_busy_of(runtime->tally.bytes));
+}
+
+static void write_snapshot(wr_json *json, weir_runtime *runtime, const char *page,
+                           source_row *rows) {
+    source_row total = {0};
+    size_t count = fill_rows(runtime, rows, &total);
+    char timestamp[WR_TIMESTAMP_SIZE];
+    wr_system_timestamp(timestamp);
+    wr_json_put_string(json, "{\n    \"weirSnapshotVersion\": 1" KEY("timestamp"), timestamp);
+    wr_json_put_string(json, KEY("currentPage"), page);
+    write_totals(json, runtime, &total);
+    write_budget(json, &runtime->budget);
+    wr_json_raw(json, KEY("poolEntries") "[");
+    write_rows(json, rows, count, false);
+    wr_json_raw(json, KEY("uniqueEntries") "[");
+    write_rows(json, rows, count, true);
+    wr_json_raw(json, KEY("pagePrefabHandles") "[");
+    write_assets(json, runtime->desc.assets);
+    wr_json_raw(json, "\n}\n");
+}
+
+weir_status weir_snapshot_write(weir_runtime *runtime, const char *page, weir_output output) {
+    if (!runtime) {
+        return WEIR_ERR_NULL;
+    }
+    size_t size = (runtime->source_count + 1) * sizeof(source_row);
+    source_row *rows = wr_allocate(&runtime->context, size, _Alignof(source_row));
+    if (!rows) {
+        return wr_report(&runtime->context, WEIR_ERR_NO_MEMORY, __func__, NULL);
+    }
+    char buffer[BUFFER_SIZE];
+    wr_json json;
+    weir_status status =
+        wr_json_open(&json, output, buffer, sizeof buffer, &runtime->context, __func__);
+    if (status == WEIR_OK) {
+        write_snapshot(&json, runtime, page, rows);
+        wr_json_close(&json);
+    }
+    wr_free(&runtime->context, rows, size);
+    return json.failed ? wr_json_report(&json, &runtime->context, __func__) : status;
+}
