@@ -20,6 +20,7 @@ add_executable(bench
     allocators.cpp
     arrays.cpp
     assets.cpp
+    elements.cpp
     footprint.cpp
     frames.cpp
     harness.cpp

@@ -66,6 +66,7 @@ int main(int argc, char **argv) {
         {"footprint", bench_footprint},
         {"lifetimes", bench_lifetimes},
         {"assets", bench_assets},
+        {"elements", bench_elements},
     };
     for (const std::string &name : options.suites) {
         if (std::none_of(suites.begin(), suites.end(), [&](auto &s) { return s.first == name; })) {

@@ -9,3 +9,4 @@ void bench_arrays();
 void bench_footprint();
 void bench_lifetimes();
 void bench_assets();
+void bench_elements();

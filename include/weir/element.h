@@ -11,8 +11,8 @@ typedef struct weir_source weir_source;
 
 // One lease of an element. Stale from its recovery on.
 typedef struct weir_element {
-    weir_runtime *runtime;
-    uint64_t bits;
+    struct weir_impl_lease *node;
+    uint64_t id; // never 0, and the lease's id in a trace
 } weir_element;
 
 // The element itself, across all its leases, until it is destroyed.

@@ -27,6 +27,9 @@ static inline bool wr_deadline_has_time(wr_deadline *deadline) {
 
 // Takes one counted step, if the limit allows another.
 static inline bool wr_deadline_step(wr_deadline *deadline) {
+    if (!(deadline->limit.count | deadline->limit.time_ns)) {
+        return true;
+    }
     if (deadline->limit.count && deadline->steps == deadline->limit.count) {
         return false;
     }

@@ -55,8 +55,8 @@ weir_status weir_runtime_set_budget(weir_runtime *runtime, const weir_budget *bu
 static bool exceeds(const weir_runtime *runtime, bool count_active, size_t bytes,
                     size_t instances) {
     const wr_tally *tally = &runtime->tally;
-    return wr_idle_of(tally->bytes) + (count_active ? wr_busy_of(tally->bytes) : 0) > bytes ||
-           wr_idle_of(tally->count) + (count_active ? wr_busy_of(tally->count) : 0) > instances;
+    return count_active ? tally->bytes > bytes || tally->count[WR_ACTIVE] > instances
+                        : tally->idle_bytes > bytes || wr_idle_in(tally) > instances;
 }
 
 static size_t drop_from(size_t before, size_t after) {
@@ -83,8 +83,8 @@ static weir_status evict(weir_runtime *runtime, const eviction_run *run, wr_dead
             status = victim ? WEIR_INCOMPLETE : WEIR_OK;
             break;
         }
-        size_t instances = wr_idle_of(tally->count);
-        size_t bytes = wr_idle_of(tally->bytes);
+        size_t instances = wr_idle_in(tally);
+        size_t bytes = tally->idle_bytes;
         if (target->dry_run) {
             wr_pretend_evicted(victim, &undo);
         } else {
@@ -92,8 +92,8 @@ static weir_status evict(weir_runtime *runtime, const eviction_run *run, wr_dead
             wr_element_destroy(victim, run->reason);
         }
         if (result) {
-            result->instances += drop_from(instances, wr_idle_of(tally->count));
-            result->bytes += drop_from(bytes, wr_idle_of(tally->bytes));
+            result->instances += drop_from(instances, wr_idle_in(tally));
+            result->bytes += drop_from(bytes, tally->idle_bytes);
         }
     }
     wr_stop_pretending(undo);
@@ -119,7 +119,6 @@ static weir_status answer_low_memory(weir_runtime *runtime, wr_deadline *deadlin
             weir_assets_flush(runtime->desc.assets);
         }
         weir_pool_clear(runtime->elements);
-        weir_pool_clear(runtime->leases);
     }
     return status;
 }

@@ -14,12 +14,13 @@ static void make_unreachable(wr_element *element, const char *reason) {
     for (wr_lease *lease; (lease = wr_top_lease(element));) {
         WR_NOTIFY(source->runtime, recovered, element, lease->id);
         wr_lease_drop(lease);
+        source->stats.last_use_ns = source->runtime->now_ns;
     }
     if (wr_is_idle(element)) {
         wr_queue_remove(element, WR_DYING);
     } else {
         wr_list_detach(&element->link);
-        wr_set_state(element, WR_DYING);
+        wr_change_state(element, element->state, WR_DYING);
     }
     element->reason = reason;
     element->since_ns = source->runtime->now_ns;

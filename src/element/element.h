@@ -2,6 +2,7 @@
 #ifndef WR_ELEMENT_H
 #define WR_ELEMENT_H
 
+#include "core/deadline.h"
 #include "element/state.h"
 
 // build.c
@@ -37,8 +38,8 @@ bool wr_may_destroy(const wr_element *element);
 // Whether destroying the pool that an element is attached to would destroy it.
 bool wr_goes_with_owner(const wr_element *element);
 
-// Deactivates an element from the ready list, and queues or destroys it.
-void wr_settle(wr_element *element);
+// Deactivates the elements on the ready list, and queues or destroys each.
+weir_status wr_settle_ready(weir_runtime *runtime, wr_deadline *deadline);
 
 // Says, once for each source, that an element was kept. It is pinned.
 WR_COLD void wr_warn_kept(const wr_element *element);

@@ -4,8 +4,17 @@
 #include "element/value.h"
 
 static wr_lease *resolve_lease(weir_element element) {
-    return weir_pool_resolve(element.runtime ? element.runtime->leases : NULL,
-                             (weir_handle){element.bits});
+    return WEIR_LIKELY(element.node && element.node->id == element.id) ? element.node : NULL;
+}
+
+static weir_element handle_of_lease(wr_lease *lease) {
+    return (weir_element){lease, lease->id};
+}
+
+static void add_spare_lease(weir_runtime *runtime, wr_lease *lease) {
+    lease->id = 0;
+    lease->link.next = (wr_link *)runtime->spare_leases;
+    runtime->spare_leases = lease;
 }
 
 // Ends what belongs to the lease that was on top. The element is pinned.
@@ -22,9 +31,9 @@ static inline void end_top_lease(wr_element *element) {
 }
 
 // Hands a pinned, active element to its top lease.
-static inline void present(wr_element *element, const wr_lease *lease, bool is_new) {
+WEIR_INLINE void present(wr_element *element, wr_lease *lease, bool is_new) {
     const weir_source_desc *desc = &element->source->desc;
-    weir_element handle = {wr_runtime_of(element), lease->handle.bits};
+    weir_element handle = handle_of_lease(lease);
     void *argument = lease->argument;
     uint32_t turn = element->turn;
     element->parented = true;
@@ -58,8 +67,8 @@ static void hand_over(wr_element *element) {
     present(element, top, false);
 }
 
-static inline void begin_lease(wr_lease *lease, wr_element *element, wr_child_pool *pool,
-                               void *argument) {
+WEIR_INLINE weir_element begin_lease(wr_lease *lease, wr_element *element, wr_child_pool *pool,
+                                     void *argument) {
     weir_source *source = element->source;
     weir_runtime *runtime = source->runtime;
     lease->element = element;
@@ -71,9 +80,13 @@ static inline void begin_lease(wr_lease *lease, wr_element *element, wr_child_po
         wr_list_push_back(&pool->leases, &lease->in_pool);
     }
     source->stats.opens++;
-    source->stats.peak_active = wr_max(source->stats.peak_active, source->tally.count[WR_ACTIVE]);
+    size_t active = wr_counts_of(&source->tally).active;
+    if (WEIR_UNLIKELY(active > source->stats.peak_active)) {
+        source->stats.peak_active = active;
+    }
     wr_note_demand(source);
     WR_NOTIFY(runtime, leased, lease);
+    return handle_of_lease(lease);
 }
 
 static wr_lease *lease_of_owner(const wr_element *unique, const wr_child_pool *pool,
@@ -87,17 +100,23 @@ static wr_lease *lease_of_owner(const wr_element *unique, const wr_child_pool *p
     return NULL;
 }
 
-// A record that belongs to no element yet. NULL, reported, when out of memory.
-static inline wr_lease *reserve_lease(weir_runtime *runtime, weir_element *out, const char *call) {
-    weir_handle handle;
-    wr_lease *lease = weir_pool_get_with_handle(runtime->leases, &handle);
-    if (WEIR_UNLIKELY(!lease)) {
+WR_NOINLINE static wr_lease *new_lease(weir_runtime *runtime, const char *call) {
+    wr_lease *lease = weir_pool_get(runtime->leases);
+    if (lease) {
+        lease->runtime = runtime;
+    } else {
         wr_report(&runtime->context, WEIR_ERR_NO_MEMORY, call, NULL);
-        return NULL;
     }
-    lease->element = NULL;
-    lease->handle = handle;
-    *out = (weir_element){runtime, handle.bits};
+    return lease;
+}
+
+// A record that belongs to no element yet. NULL, reported, when out of memory.
+static inline wr_lease *reserve_lease(weir_runtime *runtime, const char *call) {
+    wr_lease *lease = runtime->spare_leases;
+    if (WEIR_UNLIKELY(!lease)) {
+        return new_lease(runtime, call);
+    }
+    runtime->spare_leases = (wr_lease *)lease->link.next;
     return lease;
 }
 
@@ -111,16 +130,16 @@ WR_NOINLINE static weir_status take_over(wr_element *unique, wr_child_pool *pool
     }
     wr_lease *lease = lease_of_owner(unique, pool, argument);
     if (lease) {
-        *out = (weir_element){runtime, lease->handle.bits};
+        *out = handle_of_lease(lease);
         if (lease == wr_top_lease(unique)) {
             return WEIR_OK;
         }
         wr_list_remove(&lease->link);
         wr_list_push_back(&unique->leases, &lease->link);
-    } else if ((lease = reserve_lease(runtime, out, call))) {
+    } else if ((lease = reserve_lease(runtime, call))) {
         wr_list_detach(&unique->link);
-        wr_set_state(unique, WR_ACTIVE);
-        begin_lease(lease, unique, pool, argument);
+        wr_change_state(unique, unique->state, WR_ACTIVE);
+        *out = begin_lease(lease, unique, pool, argument);
     } else {
         return WEIR_ERR_NO_MEMORY;
     }
@@ -137,28 +156,26 @@ WR_NOINLINE static weir_status take_over(wr_element *unique, wr_child_pool *pool
 
 WR_NOINLINE static weir_status lease_new(weir_source *source, weir_child_pool from, void *argument,
                                          weir_element *out, const char *call) {
-    weir_element handle;
-    wr_lease *lease = reserve_lease(source->runtime, &handle, call);
+    wr_lease *lease = reserve_lease(source->runtime, call);
     if (!lease) {
         return WEIR_ERR_NO_MEMORY;
     }
     wr_element *element = NULL;
     weir_status status = wr_element_build(source, from, argument, &element, call);
     if (status != WEIR_OK) {
-        weir_pool_release(source->runtime->leases, lease);
+        add_spare_lease(source->runtime, lease);
         return status;
     }
     wr_scope *pin = element->scope;
-    *out = handle;
     source->stats.misses++;
-    begin_lease(lease, element, element->pool, argument);
+    *out = begin_lease(lease, element, element->pool, argument);
     present(element, lease, true);
     wr_scope_unpin(pin);
     return WEIR_OK;
 }
 
-static inline weir_status request(weir_source *source, weir_child_pool from, wr_child_pool *pool,
-                                  void *argument, weir_element *out, const char *call) {
+WEIR_INLINE weir_status request(weir_source *source, weir_child_pool from, wr_child_pool *pool,
+                                void *argument, weir_element *out, const char *call) {
     weir_runtime *runtime = source->runtime;
     if (WEIR_UNLIKELY(runtime->closing)) {
         return wr_reportf(&runtime->context, WEIR_ERR_DEAD, call, "the runtime is being destroyed");
@@ -179,7 +196,7 @@ static inline weir_status request(weir_source *source, weir_child_pool from, wr_
     if (WEIR_UNLIKELY(!element)) {
         return lease_new(source, from, argument, out, call);
     }
-    wr_lease *lease = reserve_lease(runtime, out, call);
+    wr_lease *lease = reserve_lease(runtime, call);
     if (WEIR_UNLIKELY(!lease)) {
         return WEIR_ERR_NO_MEMORY;
     }
@@ -187,7 +204,7 @@ static inline weir_status request(weir_source *source, weir_child_pool from, wr_
     if (element->pool != pool) {
         wr_attach(element, pool);
     }
-    begin_lease(lease, element, pool, argument);
+    *out = begin_lease(lease, element, pool, argument);
     wr_scope *pin = wr_pin(element);
     present(element, lease, false);
     wr_scope_unpin(pin);
@@ -222,46 +239,67 @@ inline void wr_lease_drop(wr_lease *lease) {
         wr_list_remove(&lease->in_pool);
     }
     source->stats.recoveries++;
-    source->stats.last_use_ns = source->runtime->now_ns;
-    weir_pool_release_handle(source->runtime->leases, lease->handle);
+    add_spare_lease(source->runtime, lease);
+}
+
+WR_NOINLINE static void leave_unique(wr_lease *lease) {
+    wr_element *unique = lease->element;
+    bool was_top = lease == wr_top_lease(unique);
+    WR_NOTIFY(lease->runtime, recovered, unique, lease->id);
+    wr_lease_drop(lease);
+    if (was_top) {
+        wr_scope *pin = wr_pin(unique);
+        hand_over(unique);
+        wr_scope_unpin(pin);
+    }
 }
 
 // The element waits for this call as it would for a hold, so no nested tick can settle it halfway.
-inline void wr_recover(wr_lease *lease) {
-    wr_element *element = lease->element;
+WR_NOINLINE static void wind_down(wr_element *element, uint64_t lease_id) {
     weir_runtime *runtime = wr_runtime_of(element);
-    uint64_t id = lease->id;
-    bool was_top = lease->link.next == &element->leases;
-    wr_lease_drop(lease);
     wr_scope *pin = wr_pin(element);
-    if (WEIR_UNLIKELY(!wr_list_empty(&element->leases))) {
-        WR_NOTIFY(runtime, recovered, element, id);
-        if (was_top) {
-            hand_over(element);
-        }
-    } else {
-        wr_set_state(element, WR_PENDING);
-        element->since_ns = runtime->now_ns;
-        element->waits++;
-        wr_keep_owner_waiting(element);
-        end_top_lease(element);
-        if (WEIR_UNLIKELY(runtime->observer)) {
-            wr_element_measure(element);
-            WR_NOTIFY(runtime, recovered, element, id);
-        }
-        wr_end_wait(element);
+    element->waits++;
+    end_top_lease(element);
+    if (runtime->observer) {
+        wr_element_measure(element);
+        WR_NOTIFY(runtime, recovered, element, lease_id);
     }
+    wr_end_wait(element);
     wr_scope_unpin(pin);
+}
+
+WEIR_INLINE void recover(wr_lease *lease) {
+    wr_element *element = lease->element;
+    weir_runtime *runtime = lease->runtime;
+    uint64_t id = lease->id;
+    if (WEIR_UNLIKELY(lease->link.next != lease->link.prev)) {
+        leave_unique(lease);
+        return;
+    }
+    wr_lease_drop(lease);
+    wr_change_state(element, WR_ACTIVE, WR_PENDING);
+    element->since_ns = runtime->now_ns;
+    wr_keep_owner_waiting(element);
+    if (element->waits || !wr_list_empty(&element->pools) || element->lease_scope.node ||
+        runtime->observer) {
+        wind_down(element, id);
+    } else {
+        wr_list_push_back(&runtime->ready, &element->link);
+    }
+}
+
+void wr_recover(wr_lease *lease) {
+    recover(lease);
 }
 
 weir_status weir_element_recover(weir_element element) {
     wr_lease *lease = resolve_lease(element);
     if (WEIR_UNLIKELY(!lease)) {
-        return element.runtime
-                   ? wr_report(&element.runtime->context, WEIR_ERR_STALE, __func__, NULL)
+        return element.node
+                   ? wr_report(&element.node->runtime->context, WEIR_ERR_STALE, __func__, NULL)
                    : WEIR_ERR_NULL;
     }
-    wr_recover(lease);
+    recover(lease);
     return WEIR_OK;
 }
 
@@ -275,8 +313,8 @@ weir_instance weir_element_instance(weir_element element) {
     if (!lease) {
         return (weir_instance){0};
     }
-    return (weir_instance){element.runtime,
-                           weir_pool_handle_of(element.runtime->elements, lease->element).bits};
+    return (weir_instance){lease->runtime,
+                           weir_pool_handle_of(lease->runtime->elements, lease->element).bits};
 }
 
 static void lease_scope_ended(void *user) {

@@ -7,7 +7,7 @@
 #include <weir/element.h>
 
 typedef struct wr_element wr_element;
-typedef struct wr_lease wr_lease;
+typedef struct weir_impl_lease wr_lease;
 typedef struct wr_observer wr_observer;
 
 struct wr_observer {

@@ -3,12 +3,6 @@
 #include "element/element.h"
 #include "element/value.h"
 
-static void note_change(wr_queue *queue) {
-    if (wr_list_empty(&queue->changed)) {
-        wr_list_push_back(&queue->source->runtime->changed_queues, &queue->changed);
-    }
-}
-
 bool wr_queue_init(wr_queue *queue, weir_source *source) {
     *queue = (wr_queue){.source = source, .heap_index = WR_NOT_IN_HEAP};
     wr_list_init(&queue->evictable);
@@ -27,8 +21,7 @@ void wr_queue_retire(wr_queue *queue) {
     queue->source->runtime->queues--;
 }
 
-// Children that stay attached to an idle owner are memory that it retains.
-static void set_dormancy(const wr_element *owner, bool dormant) {
+void wr_set_dormancy(const wr_element *owner, bool dormant) {
     WR_EACH_LINK(pool_link, &owner->pools) {
         WR_EACH_LINK(link, &WR_CONTAINER(pool_link, wr_child_pool, link)->leases) {
             wr_element *child = WR_CONTAINER(link, wr_lease, in_pool)->element;
@@ -36,62 +29,13 @@ static void set_dormancy(const wr_element *owner, bool dormant) {
                 wr_tally_element(child, SIZE_MAX);
                 child->dormant = dormant;
                 wr_tally_element(child, 1);
-                set_dormancy(child, dormant);
+                wr_set_dormancy(child, dormant);
             }
         }
     }
 }
 
-static inline void set_asset_kind(const wr_element *element, weir_asset_kind kind) {
-    if (element->asset.bits && !element->source->desc.unique) {
-        weir_assets_set_kind(wr_runtime_of(element)->desc.assets, element->asset, kind);
-    }
-}
-
-void wr_queue_add(wr_queue *queue, wr_element *element, bool evictable) {
-    weir_runtime *runtime = wr_runtime_of(element);
-    wr_set_state(element, queue == &element->source->queue ? WR_QUEUED : WR_OWNER_QUEUED);
-    element->queue = queue;
-    element->since_ns = runtime->now_ns;
-    element->order = ++runtime->last_order;
-    element->deliveries = 0;
-    element->evictable = evictable;
-    queue->count++;
-    queue->bytes += element->bytes;
-    wr_list_push_back(evictable ? &queue->evictable : &queue->kept, &element->link);
-    if (evictable) {
-        element->ripe = false;
-        wr_list_push_back(&runtime->by_age, &element->age);
-        if (runtime->first_young == &runtime->by_age) {
-            runtime->first_young = &element->age;
-        }
-    }
-    note_change(queue);
-    if (!wr_list_empty(&element->pools)) {
-        set_dormancy(element, true);
-    }
-    set_asset_kind(element, WEIR_ASSET_POOLED);
-    WR_NOTIFY(runtime, queued, element);
-}
-
-// Its own links are left as they were, for relink.
-static inline void unlink_idle(wr_element *element) {
-    wr_queue *queue = element->queue;
-    queue->count--;
-    queue->bytes -= element->bytes;
-    wr_list_remove(&element->link);
-    if (element->evictable) {
-        weir_runtime *runtime = wr_runtime_of(element);
-        queue->ripe -= element->ripe;
-        if (runtime->first_young == &element->age) {
-            runtime->first_young = element->age.next;
-        }
-        wr_list_remove(&element->age);
-    }
-    note_change(queue);
-}
-
-// Undoes the last unlink_idle that has not been undone.
+// Undoes the last wr_queue_unlink that has not been undone.
 static void relink_idle(wr_element *element) {
     wr_queue *queue = element->queue;
     queue->count++;
@@ -105,23 +49,7 @@ static void relink_idle(wr_element *element) {
             runtime->first_young = &element->age;
         }
     }
-    note_change(queue);
-}
-
-void wr_queue_remove(wr_element *element, wr_element_state state) {
-    unlink_idle(element);
-    wr_list_init(&element->link);
-    wr_set_state(element, state);
-    if (WEIR_UNLIKELY(element->deliveries)) {
-        element->source->idle_deliveries += (size_t)element->deliveries;
-    }
-    // A dying owner's children stay dormant, and so go on counting, until they go too.
-    if (state != WR_DYING) {
-        if (!wr_list_empty(&element->pools)) {
-            set_dormancy(element, false);
-        }
-        set_asset_kind(element, WEIR_ASSET_ACTIVE);
-    }
+    wr_queue_note_change(queue);
 }
 
 static wr_element *by_age(const wr_link *link) {
@@ -131,7 +59,7 @@ static wr_element *by_age(const wr_link *link) {
 static void set_ripe(wr_element *element, bool ripe) {
     element->ripe = ripe;
     element->queue->ripe += ripe ? 1 : SIZE_MAX;
-    note_change(element->queue);
+    wr_queue_note_change(element->queue);
 }
 
 // Moves the boundary between the ripe and the young. Each element crosses it once, unless calls ask
@@ -169,7 +97,7 @@ wr_element *wr_next_victim(weir_runtime *runtime, weir_eviction eviction, uint64
 
 static void pretend_gone(wr_element *element, wr_element **undo) {
     if (wr_is_idle(element)) {
-        unlink_idle(element);
+        wr_queue_unlink(element);
     }
     wr_tally_element(element, SIZE_MAX);
     element->pretend_gone = true;

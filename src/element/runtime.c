@@ -153,19 +153,6 @@ weir_status weir_runtime_destroy(weir_runtime *runtime) {
     return WEIR_OK;
 }
 
-// Callbacks may recover more elements as fast as these settle. The quota makes sure that this ends,
-// and leaves room for each owner to be put off once by a child.
-static weir_status settle_ready(weir_runtime *runtime, wr_deadline *deadline) {
-    const wr_tally *tally = &runtime->tally;
-    for (size_t quota = 2 * wr_busy_of(tally->count); !wr_list_empty(&runtime->ready); quota--) {
-        if (!quota || !wr_deadline_step(deadline)) {
-            return WEIR_INCOMPLETE;
-        }
-        wr_settle(WR_CONTAINER(runtime->ready.next, wr_element, link));
-    }
-    return WEIR_OK;
-}
-
 // After a policy has become stricter.
 static weir_status shrink_overfull(weir_runtime *runtime, wr_deadline *deadline) {
     while (!wr_list_empty(&runtime->overfull_sources)) {
@@ -188,7 +175,7 @@ weir_status weir_runtime_tick(weir_runtime *runtime, weir_limit limit) {
     }
     wr_deadline deadline = {
         .context = &runtime->context, .limit = limit, .start_ns = runtime->now_ns};
-    weir_status status = settle_ready(runtime, &deadline);
+    weir_status status = wr_settle_ready(runtime, &deadline);
     if (status == WEIR_OK) {
         status = shrink_overfull(runtime, &deadline);
     }

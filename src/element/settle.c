@@ -67,7 +67,7 @@ static inline void apply_policy(wr_element *element) {
             wr_attach(element, NULL);
         }
     }
-    wr_queue_add(local ? &pool->queue : &source->queue, element, may_destroy);
+    wr_queue_add(local ? &pool->queue : &source->queue, element, WR_PENDING, may_destroy);
     wr_let_owner_go(element);
     if (WEIR_UNLIKELY(!has_room)) {
         wr_warn_kept(element);
@@ -75,8 +75,8 @@ static inline void apply_policy(wr_element *element) {
 }
 
 // The wait that this takes keeps a nested call from putting the element back on the ready list.
-void wr_settle(wr_element *element) {
-    wr_list_detach(&element->link);
+static inline void settle(wr_element *element) {
+    wr_list_init(&element->link);
     if (WEIR_UNLIKELY(element->waits)) {
         return; // a child was recovered since; it comes back when that has settled
     }
@@ -99,4 +99,17 @@ void wr_settle(wr_element *element) {
     }
     wr_end_wait(element);
     wr_scope_unpin(pin);
+}
+
+// Callbacks may recover more elements as fast as these settle. The quota makes sure that this ends,
+// and leaves room for each owner to be put off once by a child.
+weir_status wr_settle_ready(weir_runtime *runtime, wr_deadline *deadline) {
+    const wr_tally *tally = &runtime->tally;
+    for (size_t quota = 2 * wr_busy_in(tally); !wr_list_empty(&runtime->ready); quota--) {
+        if (!quota || !wr_deadline_step(deadline)) {
+            return WEIR_INCOMPLETE;
+        }
+        settle(WR_CONTAINER(wr_list_pop_front(&runtime->ready), wr_element, link));
+    }
+    return WEIR_OK;
 }

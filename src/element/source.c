@@ -176,7 +176,7 @@ weir_status weir_source_prewarm(weir_source *source, size_t queued, weir_limit l
             return status;
         }
         wr_advance_time(runtime);
-        wr_queue_add(&source->queue, element, wr_may_destroy(element));
+        wr_queue_add(&source->queue, element, WR_ACTIVE, wr_may_destroy(element));
         wr_scope_unpin(element->scope);
     }
     return WEIR_OK;
@@ -190,7 +190,7 @@ weir_source_stats weir_source_get_stats(const weir_source *source) {
     stats.name = source->desc.name;
     stats.policy = source->desc.policy;
     stats.now = wr_counts_of(&source->tally);
-    if (stats.now.active) {
+    if (stats.now.active || stats.now.pending) {
         stats.last_use_ns = source->runtime->now_ns;
     }
     return stats;

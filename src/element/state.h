@@ -23,9 +23,11 @@ typedef enum wr_element_state {
     WR_ELEMENT_STATES,
 } wr_element_state;
 
+// What is active is whatever is in no other state, so that a request or a recovery changes less.
 typedef struct wr_tally {
-    size_t count[WR_ELEMENT_STATES];
-    size_t bytes[WR_ELEMENT_STATES]; // a dormant element's count as WR_OWNER_QUEUED
+    size_t count[WR_ELEMENT_STATES]; // but under WR_ACTIVE, all that are not dying
+    size_t bytes;                    // of all that are not dying
+    size_t idle_bytes;               // dormant elements included
 } wr_tally;
 
 #define WR_NOT_IN_HEAP SIZE_MAX
@@ -89,14 +91,15 @@ struct wr_element {
     wr_element *undo;   // scratch for a dry run
 };
 
-struct wr_lease {
+// Like a scope's entry, a spare lease is kept, so that a stale handle can be checked with one load.
+struct weir_impl_lease {
+    uint64_t id; // 0 while it is spare
     wr_element *element;
-    wr_link link;
+    wr_link link;        // `next` also chains the spares
     wr_child_pool *pool; // or NULL
-    wr_link in_pool;     // only if it has one
     void *argument;
-    uint64_t id;
-    weir_handle handle;
+    weir_runtime *runtime;
+    wr_link in_pool; // only if it has one
 };
 
 struct wr_child_pool {
@@ -147,7 +150,7 @@ struct weir_source {
 };
 
 struct weir_runtime {
-    weir_pool *leases;
+    wr_lease *spare_leases;
     const wr_observer *observer; // or NULL
     uint64_t last_lease;
     uint64_t last_order;
@@ -177,6 +180,7 @@ struct weir_runtime {
     wr_link sources;
     size_t source_count;
     wr_map by_name;
+    weir_pool *leases;
     weir_pool *elements;
     weir_pool *child_pools;
     uint64_t last_element;
@@ -206,44 +210,64 @@ static inline bool wr_is_idle(const wr_element *element) {
     return element->state == WR_QUEUED || element->state == WR_OWNER_QUEUED;
 }
 
-static inline size_t wr_idle_of(const size_t by_state[WR_ELEMENT_STATES]) {
-    return by_state[WR_QUEUED] + by_state[WR_OWNER_QUEUED];
+static inline size_t wr_idle_in(const wr_tally *tally) {
+    return tally->count[WR_QUEUED] + tally->count[WR_OWNER_QUEUED];
 }
 
-static inline size_t wr_busy_of(const size_t by_state[WR_ELEMENT_STATES]) {
-    return by_state[WR_ACTIVE] + by_state[WR_PENDING];
+static inline size_t wr_busy_in(const wr_tally *tally) {
+    return tally->count[WR_ACTIVE] - wr_idle_in(tally);
 }
 
 static inline weir_element_counts wr_counts_of(const wr_tally *tally) {
-    return (weir_element_counts){.active = tally->count[WR_ACTIVE],
+    return (weir_element_counts){.active = wr_busy_in(tally) - tally->count[WR_PENDING],
                                  .pending = tally->count[WR_PENDING],
                                  .queued = tally->count[WR_QUEUED],
                                  .owner_queued = tally->count[WR_OWNER_QUEUED],
                                  .dying = tally->count[WR_DYING],
-                                 .idle_bytes = wr_idle_of(tally->bytes),
-                                 .busy_bytes = wr_busy_of(tally->bytes)};
+                                 .idle_bytes = tally->idle_bytes,
+                                 .busy_bytes = tally->bytes - tally->idle_bytes};
 }
 
-// Adds an element to the tallies, or with a `sign` of SIZE_MAX takes it out. Anything that changes
-// its state, bytes or dormancy goes between the two.
+// The part of an element's tally that depends on which living state it is in. `sign` is 1 to add
+// and SIZE_MAX to take away. Where `state` is a constant, little of this is left.
+WEIR_INLINE void wr_tally_state(const wr_element *element, unsigned state, size_t sign) {
+    weir_source *source = element->source;
+    weir_runtime *runtime = source->runtime;
+    if (state != WR_ACTIVE) {
+        source->tally.count[state] += sign;
+        runtime->tally.count[state] += sign;
+    }
+    if (state == WR_ACTIVE ? WEIR_UNLIKELY(element->dormant)
+                           : state == WR_QUEUED || state == WR_OWNER_QUEUED) {
+        size_t bytes = sign * element->bytes;
+        source->tally.idle_bytes += bytes;
+        runtime->tally.idle_bytes += bytes;
+    }
+}
+
+// All of it. Any change to an element's bytes or dormancy goes between taking away and adding.
 static inline void wr_tally_element(const wr_element *element, size_t sign) {
-    wr_tally *of_source = &element->source->tally;
-    wr_tally *of_runtime = &wr_runtime_of(element)->tally;
-    size_t state = element->state;
-    size_t bytes_state = element->dormant ? WR_OWNER_QUEUED : state;
-    size_t bytes = sign * element->bytes;
-    of_source->count[state] += sign;
-    of_source->bytes[bytes_state] += bytes;
-    of_runtime->count[state] += sign;
-    of_runtime->bytes[bytes_state] += bytes;
+    wr_tally_state(element, element->state, sign);
+    if (element->state != WR_DYING) {
+        wr_tally *tallies[] = {&element->source->tally, &wr_runtime_of(element)->tally};
+        for (size_t i = 0; i < 2; i++) {
+            tallies[i]->count[WR_ACTIVE] += sign;
+            tallies[i]->bytes += sign * element->bytes;
+        }
+    }
 }
 
-static inline void wr_set_state(wr_element *element, wr_element_state state) {
-    wr_tally_element(element, SIZE_MAX);
-    element->state = (uint8_t)state;
+// `from` is its state now.
+WEIR_INLINE void wr_change_state(wr_element *element, unsigned from, wr_element_state to) {
+    if (to == WR_DYING) {
+        wr_tally_element(element, SIZE_MAX);
+    } else {
+        wr_tally_state(element, from, SIZE_MAX);
+    }
+    element->state = (uint8_t)to;
     element->dormant = false;
     element->turn++;
-    wr_tally_element(element, 1);
+    wr_tally_state(element, to, 1);
 }
 
 static inline void wr_set_bytes(wr_element *element, size_t bytes) {
@@ -269,7 +293,7 @@ static inline wr_element *wr_instance_resolve(weir_instance instance) {
 }
 
 static inline bool wr_is_at_cap(const weir_source *source) {
-    return wr_busy_of(source->tally.count) >= source->desc.max_live;
+    return wr_busy_in(&source->tally) >= source->desc.max_live;
 }
 
 #define WR_NOTIFY(runtime, event, ...)                                                             \

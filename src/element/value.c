@@ -50,7 +50,7 @@ static double rebuild_ns(const weir_source *source) {
 // rate that counts. An owner takes its own queues with it, their cost as well as their size.
 static double value_of(const wr_element *element) {
     const weir_source *source = element->source;
-    size_t instances = wr_busy_of(source->tally.count) + wr_idle_of(source->tally.count);
+    size_t instances = source->tally.count[WR_ACTIVE];
     size_t level = wr_demand_level(instances);
     size_t least = (size_t)1 << level;
     size_t sharing =

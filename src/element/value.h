@@ -10,7 +10,12 @@ static inline size_t wr_demand_level(size_t instances) {
 
 // Counts a request, once its element is active.
 static inline void wr_note_demand(weir_source *source) {
-    source->demand[wr_demand_level(wr_busy_of(source->tally.count))] += source->runtime->weight;
+    size_t busy = wr_busy_in(&source->tally);
+    if (busy == 1) {
+        source->demand[0] += source->runtime->weight; // at an address that is known early
+    } else {
+        source->demand[wr_demand_level(busy)] += source->runtime->weight;
+    }
 }
 
 // Reads the clock. Later requests weigh more, which fades earlier ones without touching them.

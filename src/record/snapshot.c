@@ -69,11 +69,6 @@ static size_t fill_rows(weir_runtime *runtime, source_row *rows, source_row *tot
     return count;
 }
 
-// ViewSystem counts as active whatever is neither globally queued nor pending.
-static size_t active_of(const size_t by_state[WR_ELEMENT_STATES]) {
-    return by_state[WR_ACTIVE] + by_state[WR_OWNER_QUEUED] + by_state[WR_DYING];
-}
-
 static const char *trim_block_reason(const source_row *row) {
     if (row->nested_uniques) {
         return "ContainsNestedUniqueViewElement";
@@ -82,6 +77,7 @@ static const char *trim_block_reason(const source_row *row) {
                                                      : "";
 }
 
+// ViewSystem counts as active whatever is neither globally queued nor pending.
 static void write_row(wr_json *json, const source_row *row) {
     const weir_source *source = row->source;
     const weir_source_stats stats = weir_source_get_stats(source);
@@ -91,8 +87,10 @@ static void write_row(wr_json *json, const source_row *row) {
     wr_json_put_string(json, ROW_KEY("prefabGuid"), source->desc.guid);
     wr_json_put_integer(json, ROW_KEY("queuedInstances"), stats.now.queued);
     wr_json_put_integer(json, ROW_KEY("pendingRecoveryInstances"), stats.now.pending);
-    wr_json_put_integer(json, ROW_KEY("activeInstances"), active_of(source->tally.count));
-    wr_json_put_integer(json, ROW_KEY("activeGameObjects"), active_of(row->nodes));
+    wr_json_put_integer(json, ROW_KEY("activeInstances"),
+                        stats.now.active + stats.now.owner_queued + stats.now.dying);
+    wr_json_put_integer(json, ROW_KEY("activeGameObjects"),
+                        row->nodes[WR_ACTIVE] + row->nodes[WR_OWNER_QUEUED] + row->nodes[WR_DYING]);
     wr_json_put_integer(json, ROW_KEY("pendingRecoveryGameObjects"), row->nodes[WR_PENDING]);
     wr_json_put_integer(json, ROW_KEY("queuedGameObjects"), row->nodes[WR_QUEUED]);
     wr_json_put_integer(json, ROW_KEY("nestedUniqueViewElements"), row->nested_uniques);
@@ -199,8 +197,8 @@ static void write_totals(wr_json *json, const weir_runtime *runtime, const sourc
     wr_json_put_integer(json, KEY("trimCount"), runtime->evictions);
     wr_json_put_integer(json, KEY("dryRunTrimmableInstanceCount"), total->trimmable);
     wr_json_put_integer(json, KEY("dryRunTrimmableGameObjects"), total->trimmable_nodes);
-    wr_json_put_integer(json, KEY("idleBytes"), wr_idle_of(runtime->tally.bytes));
-    wr_json_put_integer(json, KEY("busyBytes"), wr_busy_of(runtime->tally.bytes));
+    wr_json_put_integer(json, KEY("idleBytes"), runtime->tally.idle_bytes);
+    wr_json_put_integer(json, KEY("busyBytes"), wr_counts_of(&runtime->tally).busy_bytes);
 }
 
 static void write_snapshot(wr_json *json, weir_runtime *runtime, const char *page,

@@ -161,7 +161,7 @@ static void unload(const char *key, void *asset, void *user) {
 }
 
 static void note_request(weir_status status, weir_element element) {
-    assert_int_equal(status == WEIR_OK, element.bits != 0);
+    assert_int_equal(status == WEIR_OK, element.id != 0);
     assert_true(status != WEIR_ERR_NO_MEMORY || host.failed);
     if (status == WEIR_OK) {
         assert_true(model.lease_count < MAX);
@@ -318,26 +318,37 @@ static void check_element(const wr_element *element) {
     }
 }
 
+static void add_to_counts(weir_element_counts *counts, const wr_element *element) {
+    size_t *by_state[] = {&counts->active, &counts->pending, &counts->queued, &counts->owner_queued,
+                          &counts->dying};
+    ++*by_state[element->state];
+    if (element->state != WR_DYING) {
+        *(wr_is_idle(element) || element->dormant ? &counts->idle_bytes : &counts->busy_bytes) +=
+            element->bytes;
+    }
+}
+
 static void check_state(void) {
-    wr_tally tallies[SOURCES + 1] = {0};
+    weir_element_counts tallies[SOURCES + 1] = {0};
     size_t existing = 0;
     weir_pool_iter it = weir_pool_iterate(model.runtime->elements);
     for (const wr_element *element; (element = weir_pool_next(&it));) {
         check_element(element);
         existing += element->object && ((widget *)element->object)->exists;
         for (size_t i = element->source->index; i <= SOURCES; i = i < SOURCES ? SOURCES : i + 1) {
-            tallies[i].count[element->state]++;
-            tallies[i].bytes[element->dormant ? WR_OWNER_QUEUED : element->state] += element->bytes;
+            add_to_counts(&tallies[i], element);
         }
     }
     for (size_t i = 0; i < SOURCES; i++) {
-        assert_memory_equal(&tallies[i], &model.sources[i]->tally, sizeof *tallies);
-        size_t instances = wr_busy_of(tallies[i].count) + wr_idle_of(tallies[i].count);
+        weir_element_counts counts = weir_source_get_stats(model.sources[i]).now;
+        assert_memory_equal(&tallies[i], &counts, sizeof counts);
+        size_t instances = counts.active + counts.pending + counts.queued + counts.owner_queued;
         assert_true(!is_unique(i) || instances <= 1);
-        assert_true(i % 2 == 0 || model.loaded[i] == (instances || tallies[i].count[WR_DYING] ||
+        assert_true(i % 2 == 0 || model.loaded[i] == (instances || counts.dying ||
                                                       model.sources[i]->awaited_asset.bits));
     }
-    assert_memory_equal(&tallies[SOURCES], &model.runtime->tally, sizeof *tallies);
+    weir_element_counts total = weir_runtime_get_counts(model.runtime);
+    assert_memory_equal(&tallies[SOURCES], &total, sizeof total);
     for (size_t i = 0; i < model.widget_count; i++) {
         existing -= model.widgets[i].exists;
     }

@@ -19,8 +19,8 @@ static void the_element_follows_its_top_owner(void **state) {
     assert_log("new:U1 show:U1@a move:U1@b show:U1@b move:U1@c show:U1@c");
     assert_false(weir_scope_is_alive(first_scope) || weir_scope_is_alive(weir_element_scope(of_a)));
 
-    assert_int_equal(open_in(unique, a).bits, of_a.bits);
-    assert_int_equal(open_in(unique, a).bits, of_a.bits);
+    assert_int_equal(open_in(unique, a).id, of_a.id);
+    assert_int_equal(open_in(unique, a).id, of_a.id);
     assert_log("move:U1@a show:U1@a");
     assert_true(weir_scope_is_alive(weir_element_scope(of_a)));
     void *owners[3];
