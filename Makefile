@@ -16,7 +16,8 @@ examples:
 	$(call build,run,.,-DWEIR_EXAMPLES=ON)
 
 run: examples
-	build/run/examples/torchlight --script
+	@mkdir -p build/recording
+	build/run/examples/torchlight --script --record build/recording
 
 play: examples
 	build/run/examples/torchlight

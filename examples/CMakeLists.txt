@@ -2,11 +2,23 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2>=2.0.18)
 
 # The rules need no SDL, and the tests link them alone.
-add_library(torchlight_rules STATIC game/manager.c game/script.c game/world.c)
+add_library(torchlight_rules STATIC game/items.c game/manager.c game/script.c game/world.c)
 target_include_directories(torchlight_rules PUBLIC game)
 target_link_libraries(torchlight_rules PUBLIC weir::weir m)
 
-add_executable(torchlight game/font.c game/hud.c game/main.c game/scene.c game/sprites.c)
+add_executable(torchlight
+    game/app.c
+    game/font.c
+    game/main.c
+    game/scene.c
+    game/sprites.c
+    game/tour.c
+    game/ui/art.c
+    game/ui/paint.c
+    game/ui/screens.c
+    game/ui/ui.c
+    game/ui/widget.c
+    game/window.c)
 target_link_libraries(torchlight PRIVATE torchlight_rules PkgConfig::SDL2)
 
 find_package(Threads REQUIRED)
@@ -17,5 +29,4 @@ if(WEIR_TESTS)
   add_test(NAME example/threads COMMAND async_search)
   set_tests_properties(example/threads PROPERTIES PASS_REGULAR_EXPRESSION
       "^endless: closed\nendless: freed\nquick: found 9592 primes\nquick: freed\n$")
-  add_test(NAME game/script COMMAND torchlight --script --screenshot screenshot.bmp)
 endif()

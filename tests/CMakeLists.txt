@@ -47,6 +47,10 @@ target_link_libraries(test_record_files PRIVATE PkgConfig::jansson)
 if(WEIR_EXAMPLES)
   weir_test(game/rules)
   target_link_libraries(test_game_rules PRIVATE torchlight_rules)
+  weir_test(game/tour)
+  target_link_libraries(test_game_tour PRIVATE PkgConfig::jansson)
+  target_compile_definitions(test_game_tour PRIVATE GAME="$<TARGET_FILE:torchlight>")
+  add_dependencies(test_game_tour torchlight)
 endif()
 
 # These build and run programs of their own against the plain library.

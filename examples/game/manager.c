@@ -46,13 +46,21 @@ static void spawn(Manager *game) {
     }
 }
 
+static int at_most(int value, int most) {
+    return value < most ? value : most;
+}
+
+void manager_supply(Manager *game, float battery_seconds, int fireworks, int hearts) {
+    game->battery_seconds = fminf(game->battery_seconds + battery_seconds, BATTERY_SECONDS);
+    game->fireworks = at_most(game->fireworks + fireworks, MAX_FIREWORKS);
+    game->hearts = at_most(game->hearts + hearts, MAX_HEARTS);
+}
+
 static void count_events(Manager *game, WorldEvents events) {
     game->score += events.ghosts_banished * POINTS_PER_GHOST;
-    game->hearts -= events.touches < game->hearts ? events.touches : game->hearts;
-    int fireworks = game->fireworks + events.pickups[PICKUP_FIREWORK];
-    game->fireworks = fireworks < MAX_FIREWORKS ? fireworks : MAX_FIREWORKS;
-    float charge = (float)events.pickups[PICKUP_BATTERY] * BATTERY_PICKUP_SECONDS;
-    game->battery_seconds = fminf(game->battery_seconds + charge, BATTERY_SECONDS);
+    game->hearts -= at_most(events.touches, game->hearts);
+    manager_supply(game, (float)events.pickups[PICKUP_BATTERY] * BATTERY_PICKUP_SECONDS,
+                   events.pickups[PICKUP_FIREWORK], 0);
 }
 
 void manager_update(Manager *game, Controls input) {

@@ -43,6 +43,9 @@ Manager manager_start(World *world);
 // Advances one frame. Once the night is decided, it does nothing.
 void manager_update(Manager *game, Controls input);
 
+// Adds to each, up to its maximum.
+void manager_supply(Manager *game, float battery_seconds, int fireworks, int hearts);
+
 // One of six levels: BATTERY_BARS from 80% up, one fewer for each 20%, and 0 only when flat.
 int manager_battery_level(const Manager *game);
 

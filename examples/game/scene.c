@@ -44,10 +44,10 @@ static void draw_ghosts(const Sprites *sprites, weir_pool *ghosts) {
     }
 }
 
-static void draw_sparks(SDL_Renderer *renderer, weir_pool *sparks) {
+static void draw_sparks(SDL_Renderer *renderer, weir_pool *sparks, bool trails) {
     weir_pool_iter it = weir_pool_iterate(sparks);
     for (const Spark *each; (each = weir_pool_next(&it));) {
-        Vec tail = vec_step(each->at, each->velocity, -0.07F);
+        Vec tail = vec_step(each->at, each->velocity, trails ? -0.07F : 0);
         float brightness = fminf(each->seconds_left * 1.5F, 1);
         set_colour(renderer, each->colour, (uint8_t)(110 * brightness));
         SDL_RenderDrawLineF(renderer, tail.x, tail.y, each->at.x, each->at.y);
@@ -56,7 +56,7 @@ static void draw_sparks(SDL_Renderer *renderer, weir_pool *sparks) {
     }
 }
 
-void draw_scene(const Sprites *sprites, const Manager *game) {
+void draw_scene(const Sprites *sprites, const Manager *game, bool spark_trails) {
     SDL_Renderer *renderer = sprites->renderer;
     const World *world = game->world;
     SDL_RenderCopy(renderer, sprites->textures[SPRITE_GROUND], NULL, NULL);
@@ -67,7 +67,7 @@ void draw_scene(const Sprites *sprites, const Manager *game) {
     }
     draw_pickups(sprites, world->pools[PICKUPS]);
     draw_ghosts(sprites, world->pools[GHOSTS]);
-    draw_sparks(renderer, world->pools[SPARKS]);
+    draw_sparks(renderer, world->pools[SPARKS], spark_trails);
     draw_sprite(sprites, SPRITE_PLAYER, world->player.at, 30, UNTINTED, 1);
     SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND);
 }

@@ -5,6 +5,6 @@
 #include "manager.h"
 #include "sprites.h"
 
-void draw_scene(const Sprites *sprites, const Manager *game);
+void draw_scene(const Sprites *sprites, const Manager *game, bool spark_trails);
 
 #endif

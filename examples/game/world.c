@@ -33,7 +33,6 @@ bool world_create(World *world, uint64_t seed) {
                                .max_live = pool_plans[id].count};
         if (weir_pool_create(&desc, &world->pools[id]) != WEIR_OK ||
             weir_pool_prewarm(world->pools[id], pool_plans[id].count, WEIR_NO_LIMIT) != WEIR_OK) {
-            world_destroy(world);
             return false;
         }
     }

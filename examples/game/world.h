@@ -73,6 +73,7 @@ typedef struct WorldEvents {
     int pickups[2]; // by pickup_kind
 } WorldEvents;
 
+// A world must be destroyed even if this fails.
 bool world_create(World *world, uint64_t seed);
 void world_destroy(World *world);
 

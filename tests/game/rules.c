@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "items.h"
 #include "script.h"
 
 static World field;
@@ -42,6 +43,17 @@ static void there_are_three_fireworks(void **state) {
     world_destroy(&field);
 }
 
+static void items_cost_points_and_are_used_once(void **state) {
+    Item heart = catalogue_item(2);
+    Manager game = {.score = heart.price, .hearts = 1};
+    Bag bag = {0};
+    assert_true(bag_buy(&bag, &game, heart));
+    assert_false(bag_buy(&bag, &game, heart));
+    bag_use(&bag, &game, 0);
+    bag_use(&bag, &game, 0);
+    assert_true(game.score == 0 && game.hearts == 2 && bag.count == 0);
+}
+
 static void standing_in_the_dark_loses(void **state) {
     Manager game = start(1);
     while (game.outcome == PLAYING) {
@@ -75,11 +87,9 @@ static void the_script_wins_repeatably_with_no_miss(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(the_battery_shows_six_levels),
-        TEST(the_torch_drains_only_while_on_and_dies_when_flat),
-        TEST(there_are_three_fireworks),
-        TEST(standing_in_the_dark_loses),
-        TEST(the_script_wins_repeatably_with_no_miss),
+        TEST(the_battery_shows_six_levels), TEST(the_torch_drains_only_while_on_and_dies_when_flat),
+        TEST(there_are_three_fireworks),    TEST(items_cost_points_and_are_used_once),
+        TEST(standing_in_the_dark_loses),   TEST(the_script_wins_repeatably_with_no_miss),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
