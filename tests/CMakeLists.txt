@@ -57,5 +57,7 @@ endif()
 if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
   add_test(NAME poisoning COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/poisoning/run ${CMAKE_C_COMPILER}
            $<TARGET_FILE:weir> $<TARGET_FILE:shared>)
+  add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/run ${CMAKE_C_COMPILER}
+           $<TARGET_FILE:weir>)
   add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run ${PROJECT_BINARY_DIR})
 endif()

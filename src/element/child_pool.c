@@ -167,11 +167,10 @@ weir_status weir_child_pool_recover_all(weir_child_pool pool) {
 }
 
 // A member that outlives its pool is taken out of the owner's object now, and settles by itself.
-static void set_free(wr_element *element) {
+static void set_free(wr_element *element, weir_child_mode mode) {
     wr_scope *pin = wr_pin(element);
-    bool spared = element->pool->mode == WEIR_DESTROY_WITH_OWNER;
-    element->outlived =
-        element->pool->mode == WEIR_RETURN_TO_GLOBAL_POOL && element->state == WR_PENDING;
+    bool spared = mode == WEIR_DESTROY_WITH_OWNER;
+    element->outlived = mode == WEIR_RETURN_TO_GLOBAL_POOL && element->state == WR_PENDING;
     element->waits++;
     if (wr_is_idle(element)) {
         wr_queue_remove(element, WR_PENDING);
@@ -209,7 +208,7 @@ void wr_child_pool_close(wr_child_pool *pool) {
         } else if (wr_goes_with_owner(member)) {
             wr_element_destroy(member, "owner");
         } else {
-            set_free(member);
+            set_free(member, pool->mode);
         }
     }
     pool->queue.source->ownerless_pools -= !owner;

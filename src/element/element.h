@@ -32,9 +32,6 @@ void wr_lease_drop(wr_lease *lease);
 
 // settle.c
 
-bool wr_holds_a_unique(const wr_element *element);
-bool wr_may_destroy(const wr_element *element);
-
 // Whether destroying the pool that an element is attached to would destroy it.
 bool wr_goes_with_owner(const wr_element *element);
 
@@ -43,9 +40,6 @@ weir_status wr_settle_ready(weir_runtime *runtime, wr_deadline *deadline);
 
 // Says, once for each source, that an element was kept. It is pinned.
 WR_COLD void wr_warn_kept(const wr_element *element);
-
-// Has the host take a pinned element out of its parent, if it is in one.
-void wr_unparent(wr_element *element);
 
 // destroy.c
 
@@ -86,6 +80,34 @@ void wr_child_pool_close(wr_child_pool *pool);
 // source.c
 
 void wr_source_free(weir_source *source);
+
+// Shared steps
+
+static inline bool wr_holds_a_unique(const wr_element *element) {
+    WR_EACH_LINK(link, &element->pools) {
+        const wr_child_pool *pool = WR_CONTAINER(link, wr_child_pool, link);
+        if (pool->queue.source->desc.unique && !wr_list_empty(&pool->leases)) {
+            return true;
+        }
+    }
+    return element->has_unique || element->source->desc.contains_unique;
+}
+
+static inline bool wr_may_destroy(const wr_element *element) {
+    const weir_source_desc *desc = &element->source->desc;
+    return !desc->unique && !desc->unsafe_to_destroy && !wr_holds_a_unique(element);
+}
+
+// Has the host take a pinned element out of its parent, if it is in one.
+static inline void wr_unparent(wr_element *element) {
+    const weir_source_desc *desc = &element->source->desc;
+    if (element->parented) {
+        element->parented = false;
+        if (desc->reparent && !element->object_gone) {
+            desc->reparent(element->object, NULL, desc->user);
+        }
+    }
+}
 
 // An element with no wait left moves on: to the ready list, or to its end.
 static inline void wr_end_wait(wr_element *element) {

@@ -232,7 +232,7 @@ weir_status weir_child_pool_request(weir_child_pool pool, void *argument, weir_e
                : status;
 }
 
-inline void wr_lease_drop(wr_lease *lease) {
+static inline void drop_lease(wr_lease *lease) {
     weir_source *source = lease->element->source;
     wr_list_remove(&lease->link);
     if (lease->pool) {
@@ -240,6 +240,10 @@ inline void wr_lease_drop(wr_lease *lease) {
     }
     source->stats.recoveries++;
     add_spare_lease(source->runtime, lease);
+}
+
+void wr_lease_drop(wr_lease *lease) {
+    drop_lease(lease);
 }
 
 WR_NOINLINE static void leave_unique(wr_lease *lease) {
@@ -276,7 +280,7 @@ WEIR_INLINE void recover(wr_lease *lease) {
         leave_unique(lease);
         return;
     }
-    wr_lease_drop(lease);
+    drop_lease(lease);
     wr_change_state(element, WR_ACTIVE, WR_PENDING);
     element->since_ns = runtime->now_ns;
     wr_keep_owner_waiting(element);

@@ -2,34 +2,9 @@
 #include "element/element.h"
 #include "element/queue.h"
 
-inline bool wr_holds_a_unique(const wr_element *element) {
-    WR_EACH_LINK(link, &element->pools) {
-        const wr_child_pool *pool = WR_CONTAINER(link, wr_child_pool, link);
-        if (pool->queue.source->desc.unique && !wr_list_empty(&pool->leases)) {
-            return true;
-        }
-    }
-    return element->has_unique || element->source->desc.contains_unique;
-}
-
-inline bool wr_may_destroy(const wr_element *element) {
-    const weir_source_desc *desc = &element->source->desc;
-    return !desc->unique && !desc->unsafe_to_destroy && !wr_holds_a_unique(element);
-}
-
 bool wr_goes_with_owner(const wr_element *element) {
     return !element->built ||
            (element->pool->mode == WEIR_DESTROY_WITH_OWNER && wr_may_destroy(element));
-}
-
-inline void wr_unparent(wr_element *element) {
-    const weir_source_desc *desc = &element->source->desc;
-    if (element->parented) {
-        element->parented = false;
-        if (desc->reparent && !element->object_gone) {
-            desc->reparent(element->object, NULL, desc->user);
-        }
-    }
 }
 
 WR_COLD void wr_warn_kept(const wr_element *element) {

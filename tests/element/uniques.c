@@ -77,7 +77,7 @@ static void what_may_not_be_destroyed_is_kept_with_one_warning(void **state) {
         add_source((kind){.name = "Measured", .nested_uniques = 1},
                    (weir_source_desc){.policy = destroy}),
         source_with("Attached", WEIR_DESTROY_ON_RECOVERY)};
-    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+    for (size_t i = 0; i < 4; i++) {
         weir_element element = open_in(sources[i], NULL);
         if (i == 3) {
             child_from(
