@@ -6,6 +6,7 @@ list(JOIN version_parts "." version)
 project(weir VERSION ${version} LANGUAGES C
         DESCRIPTION "Object pools that catch misuse and beat general allocators")
 
+option(WEIR_COMMAND "Build the weir command (needs Jansson, libyaml, tree-sitter and npm)" OFF)
 option(WEIR_TESTS "Build the tests (needs cmocka)" OFF)
 option(WEIR_EXAMPLES "Build the examples (needs SDL2)" OFF)
 
@@ -103,6 +104,9 @@ if(PROJECT_IS_TOP_LEVEL)
   include(cmake/install.cmake)
 endif()
 
+if(WEIR_COMMAND)
+  add_subdirectory(tool)
+endif()
 if(WEIR_TESTS)
   enable_testing()
   add_subdirectory(tests)

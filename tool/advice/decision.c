@@ -1,0 +1,235 @@
+#include "advice/decision.h"
+
+#include <inttypes.h>
+
+enum {
+    LARGE_HIERARCHY = 150,
+    MEDIUM_HIERARCHY = 50,
+};
+
+static const char *const classifications[BLOCKER_KINDS + 1] = {
+    "PinnedByUniqueOrSingleton", "NeedsOwnerMigration",  "NeedsEventCleanup",
+    "NeedsAsyncLifetime",        "NeedsStaticOwnership", "InsufficientRuntimeData"};
+
+// BLOCKER_KINDS for a rule that blocks nothing.
+static Blocker blocker_for(Rule rule) {
+    static const Rule causes[BLOCKER_KINDS] = {RULE_UNSAFE_POLICY, RULE_POOL_OWNERLESS,
+                                               RULE_EVENT_LEAK, RULE_AWAIT_UNGUARDED,
+                                               RULE_STATIC_RETENTION};
+    int blocker = 0;
+    while (blocker < BLOCKER_KINDS && causes[blocker] != rule) {
+        blocker++;
+    }
+    return (Blocker)blocker;
+}
+
+// The first finding of the kind that takes precedence, or NULL.
+static const Finding *leading_blocker(const Candidate *candidate) {
+    const Finding *leading = NULL;
+    EACH(finding, &candidate->findings) {
+        leading =
+            blocker_for(finding->rule) < (leading ? blocker_for(leading->rule) : BLOCKER_KINDS)
+                ? finding
+                : leading;
+    }
+    return leading;
+}
+
+static bool is_pinned(const Candidate *candidate) {
+    return candidate->counts[COUNT_UNIQUE_VIEW_ELEMENTS] > 0 ||
+           candidate->counts[COUNT_SINGLETONS] > 0 || candidate->in_unique_table;
+}
+
+static bool destroys(const Candidate *candidate) {
+    return candidate->policy == POLICY_KEEP_N || candidate->policy == POLICY_DESTROY_ON_RECOVERY;
+}
+
+// Without ViewSystem, a policy means something only for a prefab that is spawned.
+static bool can_be_pooled(const Candidate *candidate) {
+    return candidate->policy != POLICY_UNKNOWN || candidate->usage == USAGE_SPAWNED;
+}
+
+static void set_target(Arena *arena, Decision *decision, Policy target, int64_t keep_count,
+                       double confidence, const char *reason) {
+    decision->target = target;
+    decision->target_keep_count = keep_count;
+    decision->policy_confidence = confidence;
+    PUSH(arena, &decision->reasons, reason);
+}
+
+static void choose_target(Arena *arena, Candidate *candidate) {
+    static const char *const unpooled[] = {
+        [USAGE_UNREFERENCED] =
+            "Nothing in the project refers to it, though code may load it by name.",
+        [USAGE_NESTED] = "It is only nested in other prefabs, and lives as they do.",
+        [USAGE_PLACED] = "It is placed in a scene, and lives as long as that does.",
+        [USAGE_SPAWNED] = "",
+        [USAGE_UNKNOWN] = "A scene or prefab could not be read, so how it is used is unknown."};
+    Decision *decision = &candidate->decision;
+    int64_t objects = candidate->counts[COUNT_GAME_OBJECTS];
+    int64_t peak =
+        candidate->runtime.observations.count ? candidate->runtime.peak_concurrent : UNKNOWN;
+    const char *size = arena_printf(arena, "It has %s%" PRId64 " GameObjects",
+                                    candidate->complete ? "" : "at least ", objects);
+    if (is_pinned(candidate)) {
+        set_target(arena, decision, POLICY_KEEP_FOREVER, 0, 0.95,
+                   "It is, or contains, a unique or singleton element.");
+    } else if (destroys(candidate)) {
+        set_target(arena, decision, candidate->policy, candidate->keep_count, 0.90,
+                   "Someone chose its policy, and static evidence never reverts that.");
+    } else if (objects == UNKNOWN) {
+        set_target(arena, decision, POLICY_UNDETERMINED, 0, 0.35,
+                   "Its hierarchy could not be read.");
+    } else if (!can_be_pooled(candidate) && peak <= 0) {
+        set_target(arena, decision, POLICY_UNDETERMINED, 0, 0.35, unpooled[candidate->usage]);
+    } else if (objects >= LARGE_HIERARCHY) {
+        set_target(arena, decision, POLICY_DESTROY_ON_RECOVERY, 0, 0.65,
+                   arena_printf(arena, "%s, and 150 is large.", size));
+    } else if (objects >= MEDIUM_HIERARCHY) {
+        set_target(arena, decision, POLICY_KEEP_N, 1, 0.55,
+                   arena_printf(arena, "%s, and 50 is medium.", size));
+    } else if (peak > 1) {
+        set_target(arena, decision, POLICY_KEEP_N, peak, candidate->runtime.stable ? 0.55 : 0.40,
+                   arena_printf(arena, "%s, and up to %" PRId64 " of it were in use at once.", size,
+                                peak));
+    } else {
+        set_target(arena, decision, POLICY_UNDETERMINED, 0, 0.35,
+                   arena_printf(arena, "%s, too few to decide by size.", size));
+    }
+}
+
+static void set_status(Decision *decision, Status status, double confidence,
+                       const char *next_action) {
+    decision->status = status;
+    decision->safety_confidence = confidence;
+    decision->next_action = next_action;
+}
+
+static const char *action_without_target(const Candidate *candidate) {
+    if (can_be_pooled(candidate)) {
+        return "Collect runtime cost and usage evidence";
+    }
+    if (candidate->usage == USAGE_PLACED &&
+        candidate->counts[COUNT_GAME_OBJECTS] >= LARGE_HIERARCHY) {
+        return "Load it on demand instead of placing it in the scene";
+    }
+    return candidate->usage == USAGE_PLACED || candidate->usage == USAGE_NESTED
+               ? "Nothing: it is not spawned"
+               : "Collect runtime evidence, if code spawns it";
+}
+
+static void choose_status(Arena *arena, Candidate *candidate) {
+    Decision *decision = &candidate->decision;
+    const Finding *blocker = leading_blocker(candidate);
+    if (is_pinned(candidate)) {
+        set_status(decision, STATUS_PINNED, 0.95, "Preserve unique/singleton ownership");
+    } else if (blocker) {
+        const char *fix = arena_printf(arena, "ix or review %s at %s:%u", rules[blocker->rule].name,
+                                       blocker->path, (unsigned)blocker->line);
+        bool to_move = !can_be_pooled(candidate) && candidate->usage == USAGE_PLACED &&
+                       candidate->counts[COUNT_GAME_OBJECTS] >= LARGE_HIERARCHY;
+        set_status(
+            decision, destroys(candidate) ? STATUS_NEEDS_CODE_REVIEW : STATUS_NEEDS_CODE_MIGRATION,
+            0.25, arena_printf(arena, "F%s%s", fix, to_move ? ", then load it on demand" : ""));
+    } else if (!candidate->complete) {
+        set_status(decision, STATUS_INSUFFICIENT_EVIDENCE, 0.25,
+                   "Make the files in the errors readable, or review it by hand");
+    } else if (destroys(candidate)) {
+        set_status(decision, STATUS_NEEDS_RUNTIME_VALIDATION, 0.65,
+                   "Preserve current policy and validate reopen cycles");
+    } else if (decision->target == POLICY_UNDETERMINED) {
+        set_status(decision, STATUS_INSUFFICIENT_EVIDENCE, 0.55, action_without_target(candidate));
+    } else {
+        set_status(decision, STATUS_NEEDS_RUNTIME_EVIDENCE, 0.55,
+                   "Collect open/return/reopen snapshots and review ownership");
+    }
+}
+
+static void warn_of_finding(Arena *arena, Candidate *candidate, const Finding *finding) {
+    PUSH(arena, &candidate->warnings,
+         arena_printf(arena, "%s at %s:%u does not block: %s", rules[finding->rule].name,
+                      finding->path, (unsigned)finding->line, finding->message));
+}
+
+static void add_warnings(Arena *arena, Candidate *candidate) {
+    Strings *warnings = &candidate->warnings;
+    Finding unsafe;
+    if (find_unsafe_policy(arena, candidate, &unsafe)) {
+        PUSH(arena, warnings, unsafe.message);
+    }
+    if (!candidate->complete) {
+        PUSH(arena, warnings,
+             "Part of it could not be read, so its counts are the least that they can be.");
+    }
+    if (candidate->counts[COUNT_UNRESOLVED_SCRIPTS] > 0) {
+        PUSH(arena, warnings,
+             arena_printf(
+                 arena, "%" PRId64 " of its components have no source here, and were not checked.",
+                 candidate->counts[COUNT_UNRESOLVED_SCRIPTS]));
+    }
+    if (candidate->runtime.observations.count && !candidate->runtime.stable) {
+        PUSH(arena, warnings, "A snapshot was matched by name only, so confidence in it is low.");
+    }
+    bool returns_children = false;
+    EACH(signal, &candidate->signals) {
+        returns_children |= signal->type == SIGNAL_RETURN_TO_GLOBAL;
+    }
+    if (returns_children && candidate->decision.target == POLICY_DESTROY_ON_RECOVERY) {
+        PUSH(arena, warnings,
+             "Its children return to the global pool, so destroying it frees less.");
+    }
+    EACH(finding, &candidate->findings) {
+        if (blocker_for(finding->rule) == BLOCKER_KINDS) {
+            warn_of_finding(arena, candidate, finding);
+        }
+    }
+    EACH(finding, &candidate->supporting_findings) {
+        warn_of_finding(arena, candidate, finding);
+    }
+}
+
+void decide(Arena *arena, Candidate *candidate) {
+    Decision *decision = &candidate->decision;
+    choose_target(arena, candidate);
+    choose_status(arena, candidate);
+    decision->blockers[BLOCKER_PINNED] = is_pinned(candidate);
+    EACH(finding, &candidate->findings) {
+        if (blocker_for(finding->rule) < BLOCKER_KINDS && !is_pinned(candidate)) {
+            decision->blockers[blocker_for(finding->rule)] = true;
+            PUSH(arena, &decision->reasons,
+                 arena_printf(arena, "%s:%u: %s", finding->path, (unsigned)finding->line,
+                              finding->message));
+        }
+    }
+    size_t first = 0;
+    while (first < BLOCKER_KINDS && !decision->blockers[first]) {
+        first++;
+    }
+    decision->classification = classifications[first];
+    add_warnings(arena, candidate);
+}
+
+// A unique element at the root is never pooled, so its policy does nothing.
+bool find_unsafe_policy(Arena *arena, const Candidate *candidate, Finding *finding) {
+    const Finding *blocker = leading_blocker(candidate);
+    bool holds_unique = candidate->counts[COUNT_NESTED_UNIQUE_VIEW_ELEMENTS] > 0 ||
+                        candidate->counts[COUNT_SINGLETONS] > 0;
+    if (!destroys(candidate) || candidate->root_is_unique || (!blocker && !holds_unique)) {
+        return false;
+    }
+    const char *why =
+        holds_unique || !blocker
+            ? "it contains a unique or singleton element. Move that out"
+            : arena_printf(arena, "it has %s at %s:%u. Fix that", rules[blocker->rule].name,
+                           blocker->path, (unsigned)blocker->line);
+    *finding = (Finding){
+        .rule = RULE_UNSAFE_POLICY,
+        .severity = SEVERITY_ERROR,
+        .path = candidate->path,
+        .line = candidate->policy_line ? candidate->policy_line : 1,
+        .message = arena_printf(
+            arena, "Its policy, %s, destroys it, but %s, or set the policy to KeepForever.",
+            policy_names[candidate->policy], why),
+        .identity = "policy"};
+    return true;
+}

@@ -1,0 +1,104 @@
+#include "advice/observations.h"
+
+typedef struct Lookup {
+    Table by_guid;
+    Table by_path;
+    Table by_name;
+    const Table *project_guids;
+} Lookup;
+
+static int compare_times(const void *left, const void *right) {
+    const Snapshot *a = left;
+    const Snapshot *b = right;
+    return a->seconds != b->seconds ? COMPARE(a->seconds, b->seconds) : COMPARE(a->order, b->order);
+}
+
+static Candidate *match_row(const Lookup *lookup, const SnapshotRow *row, bool *stable) {
+    Candidate *found = row->guid[0] ? table_get(&lookup->by_guid, row->guid) : NULL;
+    if (!found && table_get(lookup->project_guids, row->guid)) {
+        return NULL;
+    }
+    found = found ? found : table_get(&lookup->by_path, row->path);
+    *stable = found != NULL;
+    const Pointers *named = table_all(&lookup->by_name, row->name);
+    return found || named->count != 1 ? found : named->items[0];
+}
+
+static void add_row(Arena *arena, Candidate *candidate, const Snapshot *snapshot,
+                    const SnapshotRow *row, bool stable) {
+    RuntimeEvidence *runtime = &candidate->runtime;
+    Observation *last = runtime->observations.count
+                            ? &runtime->observations.items[runtime->observations.count - 1]
+                            : NULL;
+    if (!last || last->snapshot != snapshot) {
+        Observation first = {.snapshot = snapshot, .stable = stable};
+        memcpy(first.metrics, row->metrics, sizeof first.metrics);
+        PUSH(arena, &runtime->observations, first);
+        return;
+    }
+    last->stable &= stable;
+    for (size_t i = 0; i < METRIC_KINDS; i++) {
+        last->metrics[i] = last->metrics[i] == UNKNOWN || row->metrics[i] == UNKNOWN
+                               ? UNKNOWN
+                               : last->metrics[i] + row->metrics[i];
+    }
+}
+
+static int64_t known(int64_t count) {
+    return count == UNKNOWN ? 0 : count;
+}
+
+static void summarise(RuntimeEvidence *runtime, Snapshots *snapshots) {
+    runtime->stable = runtime->observations.count > 0;
+    runtime->peak_concurrent = UNKNOWN;
+    for (size_t i = 0; i < METRIC_KINDS; i++) {
+        runtime->peaks[i] = UNKNOWN;
+    }
+    bool had_instances = false;
+    size_t next = 0;
+    EACH(snapshot, snapshots) {
+        if (next == runtime->observations.count ||
+            runtime->observations.items[next].snapshot != snapshot) {
+            runtime->went_missing |= had_instances;
+            continue;
+        }
+        const Observation *seen = &runtime->observations.items[next++];
+        const int64_t *metrics = seen->metrics;
+        snapshot->matched++;
+        snapshot->matched_stably += seen->stable;
+        runtime->stable &= seen->stable;
+        for (size_t i = 0; i < METRIC_KINDS; i++) {
+            runtime->peaks[i] = metrics[i] > runtime->peaks[i] ? metrics[i] : runtime->peaks[i];
+        }
+        // A pending instance cannot be lent, so it is still in use.
+        int64_t in_use = metrics[METRIC_ACTIVE] == UNKNOWN
+                             ? UNKNOWN
+                             : metrics[METRIC_ACTIVE] + known(metrics[METRIC_PENDING]);
+        runtime->peak_concurrent =
+            in_use > runtime->peak_concurrent ? in_use : runtime->peak_concurrent;
+        runtime->returned_to_zero |= had_instances && in_use == 0 && metrics[METRIC_QUEUED] == 0;
+        had_instances |= known(in_use) + known(metrics[METRIC_QUEUED]) > 0;
+    }
+}
+
+void merge_snapshots(Arena *arena, Report *report, const Table *project_guids) {
+    Lookup lookup = {.project_guids = project_guids};
+    EACH(candidate, &report->candidates) {
+        table_add(arena, &lookup.by_guid, candidate->guid, candidate);
+        table_add(arena, &lookup.by_path, candidate->path, candidate);
+        table_add(arena, &lookup.by_name, candidate->name, candidate);
+    }
+    SORT(&report->snapshots, compare_times);
+    EACH(snapshot, &report->snapshots) {
+        EACH(row, &snapshot->rows) {
+            bool stable = false;
+            Candidate *candidate = match_row(&lookup, row, &stable);
+            if (candidate) {
+                add_row(arena, candidate, snapshot, row, stable);
+            }
+        }
+    }
+    EACH(candidate, &report->candidates) {
+        summarise(&candidate->runtime, &report->snapshots);
+    }
+}

@@ -1,0 +1,27 @@
+// Reads a text file, and says what is wrong with one that cannot be used.
+#ifndef TOOL_INPUT_H
+#define TOOL_INPUT_H
+
+#include "base/platform.h"
+
+#include <jansson.h>
+
+// What is wrong with a file. A zeroed one means nothing is.
+typedef struct Fault {
+    const char *cause;
+    uint32_t line; // 0 if there is none
+} Fault;
+
+// Gives UTF-8, or bytes in some older encoding. It refuses binary files and Git LFS pointers.
+// On a fault there is nothing to free.
+Fault read_text(const char *path, size_t limit, FileBytes *file);
+
+Fault find_merge_conflict(const FileBytes *file);
+
+// NULL on a fault.
+json_t *read_json(Arena *arena, const char *path, Fault *fault);
+
+// "path:line: cause"
+char *describe_fault(Arena *arena, const char *path, Fault fault);
+
+#endif

@@ -1,0 +1,115 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum {
+    BLOCK_SIZE = 64 << 10,
+    ALIGNMENT = 8,
+    FIRST_CAPACITY = 2,
+};
+
+typedef struct ArenaBlock {
+    struct ArenaBlock *next;
+    uint64_t bytes[];
+} ArenaBlock;
+
+void *must(void *memory) {
+    if (!memory) {
+        (void)fputs("weir: out of memory\n", stderr);
+        _Exit(2);
+    }
+    return memory;
+}
+
+static void *add_block(Arena *arena, size_t size) {
+    ArenaBlock *block = must(calloc(1, sizeof *block + size));
+    block->next = arena->blocks;
+    arena->blocks = block;
+    return block->bytes;
+}
+
+void *arena_alloc(Arena *arena, size_t size) {
+    size = (size + ALIGNMENT - 1 + !size) / ALIGNMENT * ALIGNMENT;
+    if (size > BLOCK_SIZE / 4) {
+        return add_block(arena, size);
+    }
+    if (size > arena->left) {
+        arena->next = add_block(arena, BLOCK_SIZE);
+        arena->left = BLOCK_SIZE;
+    }
+    arena->left -= size;
+    arena->next += size;
+    return arena->next - size;
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+    void *copy = arena_alloc(arena, size);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_text(Arena *arena, const char *text, size_t length) {
+    return memcpy(arena_alloc(arena, length + 1), text, length);
+}
+
+char *arena_string(Arena *arena, const char *text) {
+    return arena_text(arena, text, strlen(text));
+}
+
+// NOLINTBEGIN(clang-analyzer-valist.Uninitialized): it misses va_start
+char *arena_printf(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = arena_alloc(arena, size);
+    va_start(arguments, format);
+    (void)vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+// NOLINTEND(clang-analyzer-valist.Uninitialized)
+
+void arena_merge(Arena *into, Arena *from) {
+    ArenaBlock **end = &from->blocks;
+    while (*end) {
+        end = &(*end)->next;
+    }
+    *end = into->blocks;
+    into->blocks = from->blocks;
+    *from = (Arena){0};
+}
+
+void arena_free(Arena *arena) {
+    while (arena->blocks) {
+        ArenaBlock *block = arena->blocks;
+        arena->blocks = block->next;
+        free(block);
+    }
+    *arena = (Arena){0};
+}
+
+void *array_make_room(Arena *arena, void *items, size_t count, size_t item_size) {
+    if (!items || !count) {
+        return arena_alloc(arena, FIRST_CAPACITY * item_size);
+    }
+    if (count < FIRST_CAPACITY || (count & (count - 1))) {
+        return items;
+    }
+    return memcpy(arena_alloc(arena, 2 * count * item_size), items, count * item_size);
+}
+
+static int compare_strings(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void strings_sort_unique(Strings *strings) {
+    SORT(strings, compare_strings);
+    size_t kept = 0;
+    EACH(each, strings) {
+        if (!kept || strcmp(*each, strings->items[kept - 1]) != 0) {
+            strings->items[kept++] = *each;
+        }
+    }
+    strings->count = kept;
+}

@@ -1,0 +1,50 @@
+// The command's one seam to the operating system: files, threads and the terminal.
+#ifndef TOOL_PLATFORM_H
+#define TOOL_PLATFORM_H
+
+#include "base/memory.h"
+
+#include <stdio.h>
+
+// A file's bytes, with a NUL after them. The caller frees `bytes`.
+typedef struct FileBytes {
+    char *bytes;
+    size_t size;
+} FileBytes;
+
+// Returns NULL, or why it failed. "-" is standard input.
+const char *read_file(const char *path, size_t limit, FileBytes *file);
+
+// Replaces UTF-16 that has a byte order mark with UTF-8, and drops any mark. False if it is broken.
+bool decode_text(FileBytes *file);
+
+// Writes all of the file or leaves it as it was. NULL or "-" is standard output.
+const char *write_file(const char *path, const char *bytes, size_t size);
+
+bool is_folder(const char *path);
+bool is_same_file(const char *a, const char *b);
+bool matches_glob(const char *glob, const char *path);
+
+// Adds the paths, relative to `root`, of the files under `folder`, and of the folders that could
+// not be read. Links are followed, but no folder is entered twice. `skip` is asked about each name.
+void list_files(Arena *arena, const char *root, const Strings *folders,
+                bool (*skip)(const char *name), Strings *files, Strings *unreadable);
+
+// Calls `work` for each index, on several threads, each with an arena that then joins `arena`. On a
+// terminal, a long run shows its progress under `label`.
+void parallel_for(Arena *arena, const char *label, size_t count,
+                  void (*work)(Arena *arena, size_t index, void *user), void *user);
+
+// 0 means one for each core.
+void set_thread_count(size_t count);
+
+// The time of day in UTC, in ISO 8601.
+char *timestamp_now(Arena *arena);
+
+// Reads ISO 8601, with an optional fraction and offset, as seconds since 1970.
+bool parse_timestamp(const char *text, double *seconds);
+
+// The columns that UTF-8 text takes on a terminal.
+size_t text_width(const char *text);
+
+#endif

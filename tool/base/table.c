@@ -1,0 +1,67 @@
+#include "base/table.h"
+
+typedef struct TableEntry {
+    const char *key;
+    uint64_t hash;
+    Pointers values;
+} TableEntry;
+
+uint64_t hash_text(const char *text) {
+    uint64_t hash = UINT64_C(14695981039346656037);
+    for (; *text; text++) {
+        hash = (hash ^ (unsigned char)*text) * UINT64_C(1099511628211);
+    }
+    return hash;
+}
+
+static TableEntry *slot_for(const Table *table, const char *key, uint64_t hash) {
+    for (size_t at = (size_t)(hash ^ hash >> 32);; at++) {
+        TableEntry *entry = &table->entries[at & (table->capacity - 1)];
+        if (!entry->key || (entry->hash == hash && strcmp(entry->key, key) == 0)) {
+            return entry;
+        }
+    }
+}
+
+static void grow(Arena *arena, Table *table) {
+    Table larger = {.capacity = table->capacity ? 4 * table->capacity : 16, .count = table->count};
+    larger.entries = arena_alloc(arena, larger.capacity * sizeof(TableEntry));
+    for (size_t i = 0; i < table->capacity; i++) {
+        const TableEntry *entry = &table->entries[i];
+        if (entry->key) {
+            *slot_for(&larger, entry->key, entry->hash) = *entry;
+        }
+    }
+    *table = larger;
+}
+
+void table_add(Arena *arena, Table *table, const char *key, const void *value) {
+    if (4 * table->count >= 3 * table->capacity) {
+        grow(arena, table);
+    }
+    uint64_t hash = hash_text(key);
+    TableEntry *entry = slot_for(table, key, hash);
+    if (!entry->key) {
+        *entry = (TableEntry){.key = key, .hash = hash};
+        table->count++;
+    }
+    PUSH(arena, &entry->values, (void *)value);
+}
+
+const Pointers *table_all(const Table *table, const char *key) {
+    static const Pointers none = {0};
+    return table->capacity && key ? &slot_for(table, key, hash_text(key))->values : &none;
+}
+
+void *table_get(const Table *table, const char *key) {
+    const Pointers *values = table_all(table, key);
+    return values->count ? values->items[0] : NULL;
+}
+
+bool table_add_once(Arena *arena, Table *table, const char *key) {
+    bool is_new = !table_all(table, key)->count;
+    if (is_new) {
+        table_add(arena, table, key, key);
+    }
+    return is_new;
+}

@@ -1,0 +1,88 @@
+#include "base/text.h"
+
+#include <strings.h>
+
+static bool matches_word(const char *text, size_t text_length, const char *word, size_t length) {
+    bool any_start = word[0] == '*';
+    bool any_end = word[length - 1] == '*';
+    word += any_start;
+    length -= (size_t)any_start + (size_t)any_end;
+    if (length > text_length) {
+        return false;
+    }
+    size_t slack = text_length - length;
+    for (size_t at = any_end ? 0 : slack; at <= (any_start ? slack : 0); at++) {
+        if (text[at] == word[0] && memcmp(text + at, word, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool one_of(const char *text, const char *words) {
+    size_t text_length = text ? strlen(text) : 0;
+    for (const char *end = words; text_length && *end; words = end + 1) {
+        for (end = words; *end && *end != ' ';) {
+            end++;
+        }
+        if (matches_word(text, text_length, words, (size_t)(end - words))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+char *path_stem(Arena *arena, const char *path) {
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *dot = strrchr(name, '.');
+    return arena_text(arena, name, dot ? (size_t)(dot - name) : strlen(name));
+}
+
+bool is_utf8(const char *text, size_t size) {
+    json_t *string = json_stringn(text, size);
+    json_decref(string);
+    return string != NULL;
+}
+
+uint32_t line_at(const char *text, const char *at) {
+    uint32_t line = 1;
+    for (; (text = memchr(text, '\n', (size_t)(at - text))); text++) {
+        line++;
+    }
+    return line;
+}
+
+static char *mask_unless_utf8(char *text) {
+    bool valid = is_utf8(text, strlen(text));
+    for (char *at = text; !valid && *at; at++) {
+        *at = (char)(*at & 0x80 ? '?' : *at);
+    }
+    return text;
+}
+
+char *printable(Arena *arena, const char *text) {
+    char *copy = mask_unless_utf8(arena_string(arena, text));
+    for (unsigned char *at = (unsigned char *)copy; *at; at++) {
+        if (at[0] == 0xC2 && at[1] < 0xA0) {
+            at[0] = at[1] = '?';
+        } else if (at[0] < ' ' || at[0] == 0x7F) {
+            at[0] = '?';
+        }
+    }
+    return copy;
+}
+
+json_t *json_text(const char *text) {
+    json_t *string = json_string(text ? text : "");
+    if (!string && text) {
+        char *copy = mask_unless_utf8(must(strdup(text)));
+        string = json_string(copy);
+        free(copy);
+    }
+    return must(string);
+}

@@ -1,0 +1,36 @@
+// Tests on strings, any of which may be NULL, and safe output of users' text.
+#ifndef TOOL_TEXT_H
+#define TOOL_TEXT_H
+
+#include "base/memory.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+static inline bool same(const char *a, const char *b) {
+    return a && b && strcmp(a, b) == 0;
+}
+
+static inline bool starts_with(const char *text, const char *prefix) {
+    return text && strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+// Whether `text` is one of `words`, which are separated by spaces. A word may start or end with *.
+bool one_of(const char *text, const char *words);
+
+// Ignores the case of ASCII letters.
+bool has_extension(const char *path, const char *extension);
+
+// The file's name with no folder or extension.
+char *path_stem(Arena *arena, const char *path);
+
+bool is_utf8(const char *text, size_t size);
+
+// The line, from 1, on which `at` lies.
+uint32_t line_at(const char *text, const char *at);
+
+// Both replace what is not UTF-8 with '?', and the first control characters too.
+char *printable(Arena *arena, const char *text);
+json_t *json_text(const char *text);
+
+#endif

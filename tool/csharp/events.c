@@ -1,0 +1,202 @@
+// event-leak: pairs each subscription with a removal of the same handler from the same publisher.
+#include "csharp/judge.h"
+
+#define TEARDOWN "OnDestroy OnDisable Dispose OnNetworkDespawn OnDespawn* OnStop*"
+
+// One "+=", "-=", AddListener or RemoveListener.
+typedef struct Change {
+    const Node *node;
+    const Node *event;
+    const Node *handler; // NULL where every handler is removed
+} Change;
+
+typedef ARRAY(Change) Changes;
+
+typedef struct Events {
+    Changes adds;
+    Table removals; // of Change, by the event's name
+    Changes all_removals;
+} Events;
+
+static const Node *bare_handler(const Node *handler) {
+    handler = unwrap(handler);
+    return is(handler, N_NEW) ? argument_of(handler, 0) : handler;
+}
+
+// An event's name. For `buttons[i].AddListener` and the like, the collection's.
+static const char *event_name(const Node *event) {
+    while (is(event, N_ELEMENT)) {
+        event = unwrap(nth_child(event, 0));
+    }
+    return name_of(event) ? name_of(event) : "";
+}
+
+static void add_removal(Judge *judge, Events *events, Change change) {
+    PUSH(judge->arena, &events->all_removals, change);
+    table_add(judge->arena, &events->removals, event_name(change.event),
+              arena_copy(judge->arena, &change, sizeof change));
+}
+
+static void collect_assignment(Judge *judge, Events *events, const Node *node) {
+    Change change = {node, unwrap(child(node, R_LEFT)), child(node, R_RIGHT)};
+    if (same(node->text, "=") && is(change.handler, N_NULL)) {
+        add_removal(judge, events, (Change){node, change.event, NULL});
+    } else if (same(node->text, "+=") && holds_component(judge, change.handler)) {
+        note_signal(judge, SIGNAL_EVENT_ADD, node);
+        PUSH(judge->arena, &events->adds, change);
+    } else if (same(node->text, "-=") && holds_component(judge, change.handler)) {
+        note_signal(judge, SIGNAL_EVENT_REMOVE, node);
+        add_removal(judge, events, change);
+    }
+}
+
+static void collect_call(Judge *judge, Events *events, const Node *call) {
+    const char *name = name_of(call);
+    if (!one_of(name, "AddListener RemoveListener RemoveAllListeners") || !receiver_of(call)) {
+        return;
+    }
+    Change change = {call, receiver_of(call), last_child(last_child(child(call, R_ARGUMENTS)))};
+    note_signal(judge, same(name, "AddListener") ? SIGNAL_ADD_LISTENER : SIGNAL_REMOVE_LISTENER,
+                call);
+    if (!same(name, "AddListener")) {
+        change.handler = same(name, "RemoveListener") ? change.handler : NULL;
+        add_removal(judge, events, change);
+    } else if (holds_component(judge, change.handler)) {
+        PUSH(judge->arena, &events->adds, change);
+    }
+}
+
+static bool has_suffix(const char *path, const char *end) {
+    size_t length = strlen(path);
+    size_t end_length = strlen(end);
+    return length > end_length && path[length - end_length - 1] == '.' &&
+           same(path + length - end_length, end);
+}
+
+// Paths that differ only by a namespace in front are the same.
+static bool same_publisher(Judge *judge, const Change *a, const Change *b) {
+    const char *left = canonical(judge, a->event);
+    const char *right = canonical(judge, b->event);
+    return left[0] == '?' || right[0] == '?' || same(left, right) || has_suffix(left, right) ||
+           has_suffix(right, left) ||
+           same(spell(judge->arena, a->event), spell(judge->arena, b->event));
+}
+
+// "E -= H; E += H;" guards against a second subscription. It never ends the one that it makes.
+static bool only_clears_the_way(Judge *judge, const Change *add, const Change *removal) {
+    const Node *block = parent_of(removal->node);
+    while (block && !contains(block, add->node)) {
+        block = parent_of(block);
+    }
+    const Node *branch = removal->node;
+    while (block && parent_of(branch) != block) {
+        branch = parent_of(branch);
+    }
+    return is(block, N_BLOCK) && is(branch, N_STATEMENT) && removal->node < add->node &&
+           function_around(removal->node) == function_around(add->node) &&
+           !is_called_from(judge, removal->node, TEARDOWN);
+}
+
+static bool ends_subscription(Judge *judge, const Change *add, const Change *removal) {
+    const char *handler = name_of(bare_handler(add->handler));
+    return (!removal->handler || same(handler, name_of(bare_handler(removal->handler)))) &&
+           same_publisher(judge, add, removal) && !only_clears_the_way(judge, add, removal) &&
+           is_reachable(judge, removal->node);
+}
+
+// A scope's Subscribe takes a lambda that adds, and one that removes.
+static bool is_bound_to_scope(const Node *node) {
+    for (const Node *up = node; up; up = parent_of(up)) {
+        if (is(up, N_CALL) && up != node && one_of(name_of(up), "Subscribe FromEvent*") &&
+            argument_of(up, 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static Origin publisher_of(Judge *judge, const Change *add) {
+    const Member *own = bind(judge, add->event).member;
+    if (is_static(own)) {
+        return ORIGIN_STATIC;
+    }
+    if (is(add->node, N_ASSIGN)) {
+        return receiver_of(add->event) ? origin_of(judge, receiver_of(add->event)) : ORIGIN_OWN;
+    }
+    Origin origin = origin_of(judge, add->event);
+    return origin == ORIGIN_SHARED && origin_of(judge, receiver_of(add->event)) == ORIGIN_STATIC &&
+                   !one_of(name_of(add->event), "*nstance")
+               ? ORIGIN_STATIC
+               : origin;
+}
+
+// A class that removes another handler from the same object knows that the object outlives it.
+static bool removes_others_from(Judge *judge, const Events *events, const Change *add) {
+    const Member *holder = bind(judge, root_of(add->event)).member;
+    EACH(removal, &events->all_removals) {
+        if (holder && removal->handler && bind(judge, root_of(removal->event)).member == holder &&
+            !only_clears_the_way(judge, add, removal)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *suggest_fix(const Judge *judge, const Change *add, bool is_lambda) {
+    const char *place =
+        same(name_of(member_around(add->node)), "OnEnable") ? "OnDisable" : "OnDestroy";
+    return arena_printf(judge->arena, "%s it in %s%s.",
+                        is_lambda ? "Keep the handler in a field or method, and remove" : "Remove",
+                        place,
+                        judge->has_lifetime_api ? ", or add it with Lifetime.Subscribe" : "");
+}
+
+static void judge_subscription(Judge *judge, const Events *events, const Change *add) {
+    bool is_lambda = is(bare_handler(add->handler), N_LAMBDA);
+    const Change *futile = NULL;
+    EACH(each, table_all(&events->removals, event_name(add->event))) {
+        const Change *removal = *each;
+        if (ends_subscription(judge, add, removal)) {
+            return;
+        }
+        futile = is_lambda && is(bare_handler(removal->handler), N_LAMBDA) &&
+                         same_publisher(judge, add, removal)
+                     ? removal
+                     : futile;
+    }
+    // An operation drops its handlers when it completes.
+    Origin origin = one_of(event_name(add->event), "completed Completed")
+                        ? ORIGIN_OWN
+                        : publisher_of(judge, add);
+    if (origin == ORIGIN_OWN || is_bound_to_scope(add->node) ||
+        is_hidden_by_subclass(judge, add->node)) {
+        return;
+    }
+    Severity severity = origin == ORIGIN_STATIC || futile ? SEVERITY_ERROR : SEVERITY_WARNING;
+    if (origin == ORIGIN_GIVEN && !futile && !removes_others_from(judge, events, add)) {
+        severity = SEVERITY_NOTE;
+    }
+    static const char *const lifetimes[] = {"", "comes from outside and may outlive the component",
+                                            "outlives the component", "is static"};
+    const char *event = spell(judge->arena, add->event);
+    const char *handler = is_lambda ? "A lambda" : spell(judge->arena, bare_handler(add->handler));
+    const char *ending = futile ? "and the removal is given a new lambda, which removes nothing"
+                                : "and is never removed";
+    report(judge, RULE_EVENT_LEAK, severity, add->node,
+           arena_printf(judge->arena, "%s %s", event, handler),
+           arena_printf(judge->arena, "%s is added to %s, which %s, %s. %s", handler, event,
+                        lifetimes[origin], ending, suggest_fix(judge, add, is_lambda)));
+}
+
+void judge_events(Judge *judge) {
+    Events events = {0};
+    EACH_IN_CLASS(node, judge, assignments) {
+        collect_assignment(judge, &events, *node);
+    }
+    EACH_IN_CLASS(call, judge, calls) {
+        collect_call(judge, &events, *call);
+    }
+    EACH(add, &events.adds) {
+        judge_subscription(judge, &events, add);
+    }
+}

@@ -1,0 +1,190 @@
+// Runs tree-sitter, and copies its tree.
+#include "csharp/syntax.h"
+
+#include "base/text.h"
+
+#include <tree_sitter/api.h>
+
+const TSLanguage *tree_sitter_c_sharp(void);
+
+enum {
+    MAX_SYMBOLS = 1024,
+    MAX_FIELDS = 128,
+    UNKNOWN_YET = 0,
+};
+
+// Broken text can send the parser's error recovery a very long way round.
+#define PARSE_TIMEOUT_MICROSECONDS 30000000
+
+// One more than each symbol's kind and each field's role, filled in as they are met.
+static _Thread_local uint8_t kinds[MAX_SYMBOLS];
+static _Thread_local uint8_t roles[MAX_FIELDS];
+
+typedef struct Copy {
+    Arena *arena;
+    const char *text;
+    Syntax syntax;
+    Node *nodes;
+    size_t count;
+    size_t capacity;
+} Copy;
+
+static NodeKind kind_of(TSNode node) {
+#define NODE_NAMES(name, names) names,
+    static const char *const names[] = {"", NODE_KINDS(NODE_NAMES)};
+    TSSymbol symbol = ts_node_symbol(node);
+    if (symbol >= MAX_SYMBOLS) {
+        return N_OTHER;
+    }
+    if (kinds[symbol] == UNKNOWN_YET) {
+        int kind = N_KIND_COUNT - 1;
+        while (kind > N_OTHER && !one_of(ts_node_type(node), names[kind])) {
+            kind--;
+        }
+        kinds[symbol] = (uint8_t)(kind + 1);
+    }
+    return (NodeKind)(kinds[symbol] - 1);
+}
+
+static Role role_of(const TSTreeCursor *cursor) {
+    static const char *const names[] = {
+        "",      "name",      "type",        "returns",     "left",
+        "right", "operator",  "function",    "arguments",   "parameters",
+        "body",  "condition", "consequence", "alternative", "value"};
+    TSFieldId field = ts_tree_cursor_current_field_id(cursor) % MAX_FIELDS;
+    if (roles[field] == UNKNOWN_YET) {
+        size_t role = COUNT_OF(names) - 1;
+        while (role > R_NONE && !same(ts_tree_cursor_current_field_name(cursor), names[role])) {
+            role--;
+        }
+        roles[field] = (uint8_t)(role + 1);
+    }
+    return (Role)(roles[field] - 1);
+}
+
+static uint8_t modifier_named(const char *word) {
+    static const char *const words[] = {"static const", "async",           "readonly",  "abstract",
+                                        "override",     "public internal", "protected", "partial"};
+    unsigned bits = 0;
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        bits |= (unsigned)one_of(word, words[i]) << i;
+    }
+    return (uint8_t)bits;
+}
+
+static char *text_of(const Copy *copy, TSNode node) {
+    uint32_t start = ts_node_start_byte(node);
+    start += copy->text[start] == '@';
+    return arena_text(copy->arena, copy->text + start, ts_node_end_byte(node) - start);
+}
+
+static void note_comment(Copy *copy, TSNode node) {
+    const char *start = copy->text + ts_node_start_byte(node);
+    const char *mark = memmem(start, ts_node_end_byte(node) - ts_node_start_byte(node),
+                              SUPPRESSION_MARK, strlen(SUPPRESSION_MARK));
+    if (mark) {
+        uint32_t column = ts_node_start_point(node).column;
+        Comment comment = {arena_text(copy->arena, mark, strcspn(mark, "\n")),
+                           ts_node_end_point(node).row + 1,
+                           strspn(start - column, " \t") >= column};
+        PUSH(copy->arena, &copy->syntax.suppressions, comment);
+    }
+}
+
+// Returns whether it added a node. Modifiers and operators go into their parent instead.
+static bool add_node(Copy *copy, const TSTreeCursor *cursor, size_t parent) {
+    TSNode node = ts_tree_cursor_current_node(cursor);
+    NodeKind kind = kind_of(node);
+    if (kind == N_COMMENT) {
+        note_comment(copy, node);
+        return false;
+    }
+    if (kind == N_MODIFIER) {
+        copy->nodes[parent].modifiers |= modifier_named(text_of(copy, node));
+        return false;
+    }
+    if (kind == N_OTHER && copy->count && !ts_node_is_named(node)) {
+        if (is(&copy->nodes[parent], N_ASSIGN) || is(&copy->nodes[parent], N_BINARY)) {
+            copy->nodes[parent].text = ts_node_type(node);
+        }
+        return false;
+    }
+    if (copy->count == copy->capacity) {
+        copy->capacity = 2 * copy->capacity + 1024;
+        copy->nodes = must(realloc(copy->nodes, copy->capacity * sizeof(Node)));
+    }
+    uint32_t start = ts_node_start_byte(node);
+    copy->nodes[copy->count] = (Node){
+        .text = kind == N_IDENTIFIER || kind == N_IMPLICIT_PARAMETER ? text_of(copy, node) : NULL,
+        .source = copy->text + start,
+        .length = ts_node_end_byte(node) - start,
+        .line = ts_node_start_point(node).row + 1,
+        .size = 1,
+        .up = (uint32_t)(copy->count - parent),
+        .kind = (uint8_t)kind,
+        .role = (uint8_t)role_of(cursor)};
+    copy->count++;
+    return true;
+}
+
+// False if it is nested too deeply.
+static bool copy_tree(Copy *copy, TSTreeCursor *cursor) {
+    size_t parent = 0;
+    for (size_t depth = 0;;) {
+        if (add_node(copy, cursor, parent) && !copy->nodes[copy->count - 1].text &&
+            ts_tree_cursor_goto_first_child(cursor)) {
+            parent = copy->count - 1;
+            if (++depth > MAX_SYNTAX_DEPTH) {
+                return false;
+            }
+            continue;
+        }
+        for (; !ts_tree_cursor_goto_next_sibling(cursor); depth--) {
+            if (!ts_tree_cursor_goto_parent(cursor)) {
+                return true;
+            }
+            copy->nodes[parent].size = (uint32_t)(copy->count - parent);
+            parent -= copy->nodes[parent].up;
+        }
+    }
+}
+
+static uint32_t first_error_line(TSTreeCursor *cursor) {
+    TSNode found = ts_tree_cursor_current_node(cursor);
+    for (bool more = ts_tree_cursor_goto_first_child(cursor); more;) {
+        TSNode node = ts_tree_cursor_current_node(cursor);
+        found = ts_node_has_error(node) ? node : found;
+        more = ts_node_has_error(node) ? ts_tree_cursor_goto_first_child(cursor)
+                                       : ts_tree_cursor_goto_next_sibling(cursor);
+    }
+    return ts_node_start_point(found).row + 1;
+}
+
+Syntax parse_syntax(Arena *arena, const char *text, size_t size) {
+    Copy copy = {.arena = arena, .text = text};
+    TSParser *parser = ts_parser_new();
+    ts_parser_set_language(parser, tree_sitter_c_sharp());
+    ts_parser_set_timeout_micros(parser, PARSE_TIMEOUT_MICROSECONDS);
+    TSTree *tree = ts_parser_parse_string(parser, NULL, text, (uint32_t)size);
+    ts_parser_delete(parser);
+    if (!tree) {
+        return (Syntax){.fault = {"it took more than 30 seconds to parse", 0}};
+    }
+    TSNode root = ts_tree_root_node(tree);
+    TSTreeCursor cursor = ts_tree_cursor_new(root);
+    if (!copy_tree(&copy, &cursor)) {
+        copy.syntax.fault =
+            (Fault){"its syntax is nested more than 4000 deep", copy.nodes[copy.count - 1].line};
+    } else if (copy.count) {
+        copy.syntax.root = arena_copy(arena, copy.nodes, copy.count * sizeof(Node));
+    }
+    if (!copy.syntax.fault.cause && ts_node_has_error(root)) {
+        ts_tree_cursor_reset(&cursor, root);
+        copy.syntax.fault = (Fault){"it is cut short, or has syntax that weir cannot parse",
+                                    first_error_line(&cursor)};
+    }
+    ts_tree_cursor_delete(&cursor);
+    ts_tree_delete(tree);
+    free(copy.nodes);
+    return copy.syntax;
+}

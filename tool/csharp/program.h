@@ -1,0 +1,47 @@
+// A project's scripts, parsed only as they are needed and each once, and its classes as wholes.
+#ifndef TOOL_PROGRAM_H
+#define TOOL_PROGRAM_H
+
+#include "csharp/script.h"
+#include "unity/project.h"
+
+// A class with all its parts and bases.
+typedef struct Class {
+    const char *name;
+    ARRAY(TypePart *) parts; // its own first, then each base's
+    size_t own_parts;
+    unsigned traits;
+    bool is_abstract;
+    bool has_subclass; // among those that have been asked for
+    bool complete;
+    bool listed;
+    Component *component; // once it has been judged
+} Class;
+
+typedef struct Program {
+    Arena *arena;
+    Project *project;
+    Table files_by_type; // a guess, from a search for "class NAME" and the like
+    Pointers with_bases; // the files that may declare a class with a base, or a partial one
+    Table task_names;    // likewise, the methods that may return a task
+    size_t base_depth;
+} Program;
+
+// Leaves out Editor and test code.
+void program_open(Program *program, Project *project);
+
+// Parses these files, and those of their bases and other parts, on all threads.
+void program_load(Program *program, const Pointers *files);
+
+Class *class_of(Program *program, TypePart *part);
+
+// The project's class for a type or an expression that names one, as seen from `from`; or NULL.
+Class *find_class(Program *program, const TypePart *from, const Node *type);
+
+// The class that Unity attaches for a loaded script, or NULL.
+Class *main_class(Program *program, const Script *script);
+
+// The most derived member of that name, or NULL.
+const Member *find_member(const Class *class, const char *name);
+
+#endif

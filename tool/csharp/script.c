@@ -1,0 +1,125 @@
+#include "csharp/script.h"
+
+#include "csharp/source.h"
+
+static bool is_type(const Node *node) {
+    return is(node, N_CLASS) || is(node, N_INTERFACE);
+}
+
+const Node *initial_value(const Node *declarator) {
+    return child_count(declarator) > 1 ? last_child(declarator) : NULL;
+}
+
+static void add_member(Arena *arena, TypePart *part, Member member) {
+    if (member.name) {
+        member.part = part;
+        table_add(arena, &part->members, member.name, arena_copy(arena, &member, sizeof member));
+    }
+}
+
+static void add_members(Arena *arena, TypePart *part) {
+    const Node *body = child(part->node, R_BODY);
+    EACH_CHILD(each, body) {
+        const Node *variables = child_of_kind(each, N_VARIABLES);
+        EACH_CHILD(declarator, variables) {
+            if (is(declarator, N_DECLARATOR)) {
+                add_member(arena, part,
+                           (Member){name_of(declarator), each, child(variables, R_TYPE),
+                                    initial_value(declarator), NULL});
+            }
+        }
+        if (is(each, N_PROPERTY) || is(each, N_METHOD)) {
+            add_member(arena, part,
+                       (Member){name_of(each), each,
+                                child(each, is(each, N_METHOD) ? R_RETURNS : R_TYPE),
+                                child(each, R_VALUE), NULL});
+        }
+    }
+}
+
+static bool declares_local(const Node *node) {
+    const Node *parent = parent_of(node);
+    if (is(parent, N_DECLARATOR) && node->role == R_NAME) {
+        const Node *statement = parent_of(parent_of(parent));
+        return !is(statement, N_FIELD) && !is(statement, N_EVENT_FIELD);
+    }
+    return is(node, N_IMPLICIT_PARAMETER) || (is(parent, N_FOREACH) && node->role == R_LEFT) ||
+           (node->role == R_NAME && (is(parent, N_PARAMETER) || is(parent, N_INLINE_DECLARATION) ||
+                                     is(parent, N_LOCAL_FUNCTION)));
+}
+
+// The next node of a part, stepping over nested types.
+static const Node *next_in_part(const TypePart *part, const Node *node) {
+    for (node++; contains(part->node, node) && is_type(node);) {
+        node += node->size;
+    }
+    return contains(part->node, node) ? node : NULL;
+}
+
+static void index_nodes(Arena *arena, TypePart *part) {
+    Nodes *lists[N_KIND_COUNT] = {
+        [N_CALL] = &part->calls,       [N_ASSIGN] = &part->assignments,
+        [N_NEW] = &part->creations,    [N_AWAIT] = &part->awaits,
+        [N_METHOD] = &part->functions, [N_LOCAL_FUNCTION] = &part->functions,
+        [N_LAMBDA] = &part->functions};
+    for (const Node *node = part->node; (node = next_in_part(part, node));) {
+        Nodes *list = lists[node->kind];
+        if (list) {
+            PUSH(arena, list, node);
+        } else if ((is(node, N_IDENTIFIER) || is(node, N_IMPLICIT_PARAMETER)) &&
+                   declares_local(node)) {
+            table_add(arena, &part->locals, node->text, node);
+        }
+    }
+}
+
+const Pointers *uses_in(Arena *arena, TypePart *part, const char *name) {
+    for (const Node *node = part->node; !part->has_uses && (node = next_in_part(part, node));) {
+        if (is(node, N_IDENTIFIER)) {
+            table_add(arena, &part->uses, node->text, node);
+        }
+    }
+    part->has_uses = true;
+    return table_all(&part->uses, name);
+}
+
+static const char *within(Arena *arena, const char *scope, const char *name) {
+    return scope[0] ? arena_printf(arena, "%s.%s", scope, name) : name;
+}
+
+// `list` is a file, or the body of a namespace or type, or the wreck of one after a syntax error.
+static void add_types(Arena *arena, Script *script, const Node *list, const char *scope) {
+    EACH_CHILD(each, list) {
+        const Node *name = child(each, R_NAME);
+        if (is(each, N_USING)) {
+            PUSH(arena, &script->usings, spell(arena, last_child(each)));
+        } else if (is(each, N_FILE_NAMESPACE)) {
+            scope = spell(arena, name);
+        } else if (is(each, N_NAMESPACE)) {
+            add_types(arena, script, child(each, R_BODY), within(arena, scope, spell(arena, name)));
+        } else if (is_type(each) && name_of(name)) {
+            TypePart *part = NEW(arena, TypePart);
+            *part = (TypePart){.name = name_of(name),
+                               .scope = scope,
+                               .arity = child_count(child_of_kind(each, N_TYPE_PARAMETERS)),
+                               .node = each,
+                               .script = script};
+            PUSH(arena, &script->types, part);
+            add_members(arena, part);
+            index_nodes(arena, part);
+            add_types(arena, script, child(each, R_BODY), within(arena, scope, part->name));
+        } else if (is(each, N_OTHER) && script->syntax.fault.cause) {
+            add_types(arena, script, each, scope);
+        }
+    }
+}
+
+void parse_script(Arena *arena, FileBytes *text, Script *script) {
+    script->syntax.fault = find_merge_conflict(text);
+    if (!script->syntax.fault.cause) {
+        prepare_source(text);
+        script->text = arena_text(arena, text->bytes, text->size);
+        script->syntax = parse_syntax(arena, script->text, text->size);
+        add_types(arena, script, script->syntax.root, "");
+    }
+}

@@ -1,0 +1,108 @@
+// async-void and task-unobserved: work whose failure nobody can see.
+#include "csharp/judge.h"
+
+#define TASK_TYPES "Task ValueTask UniTask Awaitable"
+
+// Whether every await of a function is inside a try that catches.
+static bool handles_its_errors(const Node *function) {
+    bool any = false;
+    EACH_WITHIN(each, function) {
+        const Node *up = is(each, N_AWAIT) ? each : NULL;
+        while (up && up != function && !(is(up, N_TRY) && child_of_kind(up, N_CATCH))) {
+            up = parent_of(up);
+        }
+        if (up == function) {
+            return false;
+        }
+        any |= is(each, N_CATCH);
+    }
+    return any;
+}
+
+static bool is_event_handler(Judge *judge, const Node *method) {
+    if (one_of(name_of(method), UNITY_MESSAGES " On* Handle* *Clicked *Click *Pressed *Rpc") ||
+        (method->modifiers & M_OVERRIDE) || child_of_kind(method, N_ATTRIBUTES) ||
+        child_of_kind(method, N_EXPLICIT_INTERFACE) ||
+        mentions(child(method, R_PARAMETERS), "*EventArgs *EventData CallbackContext")) {
+        return true;
+    }
+    Nodes uses = uses_of(judge, child(method, R_NAME));
+    EACH(use, &uses) {
+        if ((*use)->role != R_FUNCTION) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void judge_async_void(Judge *judge, const Node *method) {
+    note_signal(judge, SIGNAL_ASYNC_VOID, method);
+    if (is_event_handler(judge, method)) {
+        return;
+    }
+    // The Inspector can wire a button to a public method that takes at most one argument.
+    bool may_be_wired = (method->modifiers & M_PUBLIC) && !(method->modifiers & M_STATIC) &&
+                        child_count(child(method, R_PARAMETERS)) <= 1;
+    report(judge, RULE_ASYNC_VOID,
+           may_be_wired || handles_its_errors(method) ? SEVERITY_NOTE : SEVERITY_WARNING,
+           child(method, R_NAME), name_of(method),
+           arena_printf(judge->arena,
+                        "%s is async void, so no caller can wait for it or catch its errors. "
+                        "Return a Task, and await that%s.",
+                        name_of(method), may_be_wired ? ", unless the Inspector calls it" : ""));
+}
+
+static const Node *callee_of(Judge *judge, const Node *call) {
+    Binding binding = bind(judge, call + 1);
+    if (binding.local) {
+        return is(parent_of(binding.local), N_LOCAL_FUNCTION) ? parent_of(binding.local) : NULL;
+    }
+    const Member *member = binding.member;
+    // Looking for a class parses its file, which is worth it only for a name that some task has.
+    if (!member && receiver_of(call) && table_get(&judge->program->task_names, name_of(call))) {
+        const Class *class = class_of_expression(judge, receiver_of(call));
+        member = class ? find_member(class, name_of(call)) : NULL;
+    }
+    return member && is(member->declaration, N_METHOD) ? member->declaration : NULL;
+}
+
+static bool is_dropped(const Judge *judge, const Node *call) {
+    const Node *parent = parent_of(call);
+    const Node *target = child(parent, R_LEFT);
+    return is(parent, N_STATEMENT) || (is(parent, N_ASSIGN) && call->role == R_RIGHT &&
+                                       same(name_of(target), "_") && !bind(judge, target).local);
+}
+
+static void judge_dropped_call(Judge *judge, const Node *call) {
+    bool runs_work = one_of(name_of(call), "Run StartNew RunOnThreadPool") &&
+                     one_of(name_of(receiver_of(call)), "Task UniTask Factory");
+    const Node *callee = runs_work ? argument_of(call, 0) : callee_of(judge, call);
+    const Node *returns = child(callee, is(callee, N_METHOD) ? R_RETURNS : R_TYPE);
+    if ((runs_work || one_of(name_of(returns), TASK_TYPES)) && !handles_its_errors(callee) &&
+        !mentions(child(call, R_ARGUMENTS), "*Token* *token* ct")) {
+        const char *spelled = spell(judge->arena, call + 1);
+        // UniTask logs an error that nobody saw, and a callee with no body may handle its own.
+        bool certain = runs_work ? is(callee, N_LAMBDA)
+                                 : child(callee, R_BODY) && !same(name_of(returns), "UniTask");
+        report(judge, RULE_TASK_UNOBSERVED, certain ? SEVERITY_WARNING : SEVERITY_NOTE, call,
+               spelled,
+               arena_printf(judge->arena,
+                            "The task from %s is dropped, so its errors are lost and nothing can "
+                            "stop it. Await it, or catch its errors and give it a token.",
+                            spelled));
+    }
+}
+
+void judge_tasks(Judge *judge) {
+    EACH_IN_CLASS(function, judge, functions) {
+        if (is(*function, N_METHOD) && ((*function)->modifiers & M_ASYNC) &&
+            same(name_of(child(*function, R_RETURNS)), "void")) {
+            judge_async_void(judge, *function);
+        }
+    }
+    EACH_IN_CLASS(call, judge, calls) {
+        if (is_dropped(judge, *call)) {
+            judge_dropped_call(judge, *call);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+// Judges a component class by every rule that looks at code.
+#ifndef TOOL_VERIFIER_H
+#define TOOL_VERIFIER_H
+
+#include "csharp/program.h"
+
+// Whether Unity can attach it, as far as can be told.
+bool is_component(const Class *class);
+
+// Judged once, and then remembered.
+const Component *verify_class(Program *program, Class *class);
+
+#endif

@@ -1,0 +1,41 @@
+// What is known of one component class, whether it is the project's own or built in. Plain data.
+#ifndef TOOL_COMPONENT_H
+#define TOOL_COMPONENT_H
+
+#include "model/finding.h"
+
+// Each passes from a base class or interface to what derives from it.
+typedef enum Trait {
+    TRAIT_COMPONENT = 1 << 0,
+    TRAIT_GRAPHIC = 1 << 1,
+    TRAIT_SELECTABLE = 1 << 2,
+    TRAIT_LAYOUT_GROUP = 1 << 3,
+    TRAIT_VIEW_ELEMENT = 1 << 4,
+    TRAIT_LIFETIME_OWNER = 1 << 5,
+    TRAIT_SINGLETON = 1 << 6,
+    TRAIT_ASSET = 1 << 7,        // a ScriptableObject
+    TRAIT_UNKNOWN_BASE = 1 << 8, // it derives from a class whose source is not here
+} Trait;
+
+typedef struct Component {
+    unsigned traits;
+    bool complete;   // every part and base could be read
+    Strings scripts; // of the class, its parts and its bases
+    Findings findings;
+    Signals signals;
+} Component;
+
+typedef struct BuiltinScript {
+    const char *guid;
+    int64_t file_id;
+    const char *name;
+    unsigned traits;
+} BuiltinScript;
+
+// uGUI, TextMeshPro and ViewSystem. NULL if it is none of those.
+const BuiltinScript *builtin_script(const char *guid, int64_t file_id);
+
+// The traits of a well-known class or interface, or 0.
+unsigned builtin_traits(const char *name);
+
+#endif

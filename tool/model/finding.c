@@ -1,0 +1,70 @@
+#include "model/finding.h"
+
+#include "base/table.h"
+
+#include <inttypes.h>
+
+const RuleInfo rules[RULE_COUNT] = {
+    {"event-leak", "A handler is added to a publisher that outlives it, and is never removed."},
+    {"await-unguarded", "Code after an await uses a Unity object that may have been destroyed."},
+    {"async-void", "An async void method is neither an event handler nor a Unity message."},
+    {"task-unobserved", "A task is dropped with no error handling and no lifetime."},
+    {"static-retention",
+     "A static field, collection or delegate takes the component and never lets go."},
+    {"pool-ownerless", "A ViewElementRequestedPool has no owner."},
+    {"asset-unreleased", "An Addressables handle is loaded and never released."},
+    {"unsafe-policy", "A prefab's policy destroys it while that is unsafe."},
+};
+
+const char *const severity_names[3] = {"note", "warning", "error"};
+
+static int compare_places(const Finding *a, const Finding *b) {
+    int order = strcmp(a->path, b->path);
+    order = order ? order : COMPARE(a->line, b->line);
+    order = order ? order : COMPARE(a->rule, b->rule);
+    return order ? order : strcmp(a->identity, b->identity);
+}
+
+static int compare_findings(const void *left, const void *right) {
+    const Finding *a = left;
+    const Finding *b = right;
+    int order = compare_places(a, b);
+    order = order ? order : COMPARE(b->severity, a->severity);
+    return order ? order : strcmp(a->message, b->message);
+}
+
+void findings_sort_unique(Findings *findings) {
+    SORT(findings, compare_findings);
+    size_t kept = 0;
+    EACH(each, findings) {
+        if (!kept || compare_places(each, &findings->items[kept - 1])) {
+            findings->items[kept++] = *each;
+        }
+    }
+    findings->count = kept;
+}
+
+char *finding_fingerprint(Arena *arena, const Finding *finding) {
+    const char *all = arena_printf(arena, "%s\n%s\n%s", rules[finding->rule].name, finding->path,
+                                   finding->identity);
+    return arena_printf(arena, "%016" PRIx64, hash_text(all));
+}
+
+static int compare_signals(const void *left, const void *right) {
+    const Signal *a = left;
+    const Signal *b = right;
+    int order = strcmp(a->path, b->path);
+    order = order ? order : COMPARE(a->type, b->type);
+    return order ? order : COMPARE(a->offset, b->offset);
+}
+
+void signals_sort_unique(Signals *signals) {
+    SORT(signals, compare_signals);
+    size_t kept = 0;
+    EACH(each, signals) {
+        if (!kept || compare_signals(each, &signals->items[kept - 1])) {
+            signals->items[kept++] = *each;
+        }
+    }
+    signals->count = kept;
+}

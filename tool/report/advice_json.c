@@ -1,0 +1,202 @@
+// The advisor's report: ViewSystem's schema 5, with fields of weir's own. What is unknown is null.
+#include "report/report.h"
+
+#include <ctype.h>
+
+#define SIGNAL_NAMES(name, type, field) {type, field},
+static const struct {
+    const char *type;
+    const char *field;
+} signal_names[] = {SIGNAL_LIST(SIGNAL_NAMES)};
+
+static void put(json_t *object, const char *key, json_t *value) {
+    json_object_set_new(object, key, must(value));
+}
+
+static void put_text(json_t *object, const char *key, const char *text) {
+    put(object, key, json_text(text));
+}
+
+static void put_count(json_t *object, const char *key, int64_t count) {
+    put(object, key, count == UNKNOWN ? json_null() : json_integer(count));
+}
+
+static void put_flag(json_t *object, const char *key, bool flag) {
+    put(object, key, json_boolean(flag));
+}
+
+static json_t *snapshot_json(const Snapshot *snapshot) {
+    json_t *object = json_object();
+    put_text(object, "sourcePath", snapshot->path);
+    put_text(object, "timestamp", snapshot->timestamp);
+    put_text(object, "currentPage", snapshot->page);
+    return object;
+}
+
+static void put_runtime(Arena *arena, json_t *entry, const RuntimeEvidence *runtime) {
+    static const char *const need_a_trace[] = {"firstInstantiateMilliseconds",
+                                               "reopenInstantiateMilliseconds",
+                                               "openCount",
+                                               "recoveryCount",
+                                               "lastUsedTimestamp",
+                                               "retainedBytes",
+                                               "validHandleCount",
+                                               "duplicateValidHandleCount",
+                                               "dependencyOwners"};
+    size_t count = runtime->observations.count;
+    put_flag(entry, "runtimeObserved", count > 0);
+    put_flag(entry, "runtimeMatchedByStableIdentity", runtime->stable);
+    put_count(entry, "runtimeObservedSnapshotCount", (int64_t)count);
+    put_flag(entry, "runtimeMissingAfterObservation", runtime->went_missing);
+    put_flag(entry, "runtimeReturnedToZeroAfterObservation", runtime->returned_to_zero);
+    put_text(entry, "runtimeFirstObservedTimestamp",
+             count ? runtime->observations.items[0].snapshot->timestamp : "");
+    put_text(entry, "runtimeLastObservedTimestamp",
+             count ? runtime->observations.items[count - 1].snapshot->timestamp : "");
+    for (size_t i = 0; i < METRIC_KINDS; i++) {
+        put_count(
+            entry,
+            arena_printf(arena, "runtime%c%s", toupper(metric_names[i][0]), metric_names[i] + 1),
+            runtime->peaks[i]);
+    }
+    put_count(entry, "runtimePeakConcurrentInstances", runtime->peak_concurrent);
+    json_t *observations = json_array();
+    EACH(seen, &runtime->observations) {
+        json_t *observation = snapshot_json(seen->snapshot);
+        put_flag(observation, "matchedByStableIdentity", seen->stable);
+        for (size_t i = 0; i < METRIC_KINDS; i++) {
+            put_count(observation, metric_names[i], seen->metrics[i]);
+        }
+        json_array_append_new(observations, observation);
+    }
+    put(entry, "runtimeObservations", observations);
+    put_count(entry, "retainedGameObjectsProxy", runtime->peaks[METRIC_QUEUED_GAME_OBJECTS]);
+    for (size_t i = 0; i < COUNT_OF(need_a_trace); i++) {
+        put_count(entry, need_a_trace[i], UNKNOWN);
+    }
+}
+
+static void put_signal_totals(json_t *entry, const Candidate *candidate) {
+    int64_t totals[SIGNAL_COUNT] = {0};
+    EACH(signal, &candidate->signals) {
+        totals[signal->type]++;
+    }
+    for (size_t i = 0; i < SIGNAL_COUNT; i++) {
+        put_count(entry, signal_names[i].field,
+                  totals[i] || candidate->complete ? totals[i] : UNKNOWN);
+    }
+    int64_t unmatched =
+        totals[SIGNAL_ADD_LISTENER] - totals[SIGNAL_REMOVE_LISTENER] - totals[SIGNAL_SUBSCRIBE];
+    put_count(entry, "unmatchedUnityEventListenerSignals",
+              unmatched > 0         ? unmatched
+              : candidate->complete ? 0
+                                    : UNKNOWN);
+}
+
+// The signals are sorted, so those of one script and type are together.
+static json_t *evidence_json(const Signals *signals) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < signals->count;) {
+        const Signal *first = &signals->items[i];
+        json_t *lines = json_array();
+        for (; i < signals->count && signals->items[i].type == first->type &&
+               same(signals->items[i].path, first->path);
+             i++) {
+            json_array_append_new(lines, json_integer(signals->items[i].line));
+        }
+        json_array_append_new(list, json_pack("{s:s, s:o, s:I, s:o}", "signalType",
+                                              signal_names[first->type].type, "scriptPath",
+                                              json_text(first->path), "count",
+                                              (json_int_t)json_array_size(lines), "lines", lines));
+    }
+    return list;
+}
+
+static void put_decision(json_t *entry, const Decision *decision) {
+    json_t *blockers = json_array();
+    for (size_t i = 0; i < BLOCKER_KINDS; i++) {
+        if (decision->blockers[i]) {
+            json_array_append_new(blockers, json_string(blocker_names[i]));
+        }
+    }
+    put_text(entry, "targetPolicy", policy_names[decision->target]);
+    put_count(entry, "targetKeepCount", decision->target_keep_count);
+    put_text(entry, "migrationStatus", status_names[decision->status]);
+    put(entry, "safetyBlockers", blockers);
+    put_text(entry, "nextAction", decision->next_action);
+    put(entry, "policyConfidence", json_real(decision->policy_confidence));
+    put(entry, "safetyConfidence", json_real(decision->safety_confidence));
+    put_text(entry, "classification", decision->classification);
+    put_text(entry, "recommendedPolicy", policy_names[decision->target]);
+    put_count(entry, "recommendedKeepCount", decision->target_keep_count);
+    put(entry, "confidence", json_real(decision->policy_confidence));
+    put_flag(entry, "safeToApplyAutomatically", false);
+    put(entry, "reasons", strings_json(&decision->reasons));
+}
+
+static json_t *entry_json(Arena *arena, const Candidate *candidate) {
+    json_t *entry = json_object();
+    put_text(entry, "prefabPath", candidate->path);
+    put_text(entry, "prefabGuid", candidate->guid);
+    put_text(entry, "runtimeKey", candidate->guid);
+    put_text(entry, "sourceName", candidate->name);
+    put_flag(entry, "complete", candidate->complete);
+    put_count(entry, "referenceCount", (int64_t)candidate->references.count);
+    put(entry, "referenceLocations", strings_json(&candidate->references));
+    put_text(entry, "usage", usage_names[candidate->usage]);
+    put(entry, "usedBy", strings_json(&candidate->used_by));
+    put_runtime(arena, entry, &candidate->runtime);
+    put_text(entry, "currentPolicy", policy_names[candidate->policy]);
+    put_count(entry, "currentKeepCount", candidate->keep_count);
+    for (size_t i = 0; i < COUNT_KINDS; i++) {
+        put_count(entry, count_names[i], candidate->counts[i]);
+    }
+    put_signal_totals(entry, candidate);
+    put_decision(entry, &candidate->decision);
+    put(entry, "warnings", strings_json(&candidate->warnings));
+    put(entry, "inspectedScripts", strings_json(&candidate->owner_scripts));
+    put(entry, "supportingComponentScripts", strings_json(&candidate->supporting_scripts));
+    put(entry, "signalEvidence", evidence_json(&candidate->signals));
+    put(entry, "findings", findings_json(&candidate->findings));
+    put(entry, "supportingFindings", findings_json(&candidate->supporting_findings));
+    return entry;
+}
+
+json_t *report_json(Arena *arena, const Report *report) {
+    const Snapshot *last = report->snapshots.count
+                               ? &report->snapshots.items[report->snapshots.count - 1]
+                               : &(Snapshot){0};
+    json_t *snapshots = json_array();
+    json_t *entries = json_array();
+    EACH(snapshot, &report->snapshots) {
+        json_t *object = snapshot_json(snapshot);
+        put_count(object, "matchedPrefabs", (int64_t)snapshot->matched);
+        put_count(object, "stableIdentityMatches", (int64_t)snapshot->matched_stably);
+        json_array_append_new(snapshots, object);
+    }
+    EACH(candidate, &report->candidates) {
+        json_array_append_new(entries, entry_json(arena, candidate));
+    }
+    json_t *top = json_object();
+    put_count(top, "schemaVersion", 5);
+    put_text(top, "timestamp", report->timestamp);
+    put_text(top, "analysisMode", report->mode);
+    put_text(top, "sourceSaveDataPath", report->save_data);
+    put_text(top, "runtimeObjectGraphPath", last->path);
+    put_text(top, "runtimeTimestamp", last->timestamp);
+    put_text(top, "runtimeCurrentPage", last->page);
+    put_flag(top, "dryRun", true);
+    put_flag(top, "hasRuntimeTelemetry", report->snapshots.count > 0);
+    put_flag(top, "cancelled", false);
+    put_count(top, "scannedPrefabAssets", (int64_t)(report->candidates.count + report->skipped));
+    put_count(top, "skippedWithoutRootViewElement", (int64_t)report->skipped);
+    put_count(top, "failedPrefabAssets", 0); // one that cannot be read still has an entry
+    put_count(top, "referencedViewPageItems", (int64_t)report->page_items);
+    put_count(top, "referencedUniqueElements", (int64_t)report->unique_items);
+    put_count(top, "distinctReferencedPrefabs", (int64_t)report->referenced_prefabs);
+    put(top, "runtimeSnapshots", snapshots);
+    put(top, "errors", strings_json(&report->errors));
+    put(top, "warnings", strings_json(&report->warnings));
+    put(top, "entries", entries);
+    return top;
+}

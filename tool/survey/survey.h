@@ -1,0 +1,31 @@
+// Joins the readers: which prefabs are candidates, and what their objects and scripts add up to.
+#ifndef TOOL_SURVEY_H
+#define TOOL_SURVEY_H
+
+#include "csharp/program.h"
+#include "model/candidate.h"
+
+// candidates.c
+
+// Fills in all of a report but its decisions and runtime evidence. `save_data` is one file to use,
+// or NULL for all that there are. False if that file could not be used.
+bool survey_candidates(Program *program, const UnityFile *save_data, bool all_prefabs,
+                       Report *report);
+
+// inspect.c
+
+// Expands these prefabs, and parses the scripts on them.
+void load_prefabs(Program *program, const Pointers *files);
+
+// Describes a loaded prefab. In a ViewSystem project, only lifetime owners can block.
+Candidate inspect_prefab(Program *program, const UnityFile *file, bool view_system);
+
+// Whether a loaded prefab has a ViewElement, at its root or, if `anywhere`, on any object.
+bool has_view_element(Program *program, const UnityFile *file, bool anywhere);
+
+// findings.c
+
+// Every finding in the project, sorted. Returns the number of component classes.
+size_t survey_findings(Program *program, Findings *findings);
+
+#endif

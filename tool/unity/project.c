@@ -1,0 +1,157 @@
+#include "unity/project.h"
+
+#include "base/text.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+#define MAX_META_BYTES ((size_t)256 << 20)
+
+Guid parse_guid(const char *text) {
+    Guid guid = {0};
+    for (size_t i = 0; i < sizeof guid.text - 1; i++) {
+        if (!isxdigit((unsigned char)text[i])) {
+            return (Guid){0};
+        }
+        guid.text[i] = (char)tolower((unsigned char)text[i]);
+    }
+    return isxdigit((unsigned char)text[sizeof guid.text - 1]) ? (Guid){0} : guid;
+}
+
+// Many .meta files are not valid YAML, so this looks only for the line.
+Fault read_meta_text(const FileBytes *meta, Guid *guid, Guid *rival) {
+    static const char key[] = "guid:";
+    for (const char *at = meta->bytes; (at = strstr(at, key)); at++) {
+        if (at == meta->bytes || at[-1] == '\n' || at[-1] == '\r') {
+            const char *value = at + strlen(key);
+            *(guid->text[0] ? rival : guid) = parse_guid(value + strspn(value, " \t\"'"));
+        }
+    }
+    if (rival->text[0] && !same(rival->text, guid->text)) {
+        Fault conflict = find_merge_conflict(meta);
+        return conflict.cause ? conflict : (Fault){"it has two GUIDs", 0};
+    }
+    *rival = (Guid){0};
+    return (Fault){guid->text[0] ? NULL : "it has no GUID", 0};
+}
+
+char *project_path(Arena *arena, const Project *project, const char *path) {
+    return arena_printf(arena, "%s/%s", project->root, path);
+}
+
+UnityFile *project_file(const Project *project, const char *guid) {
+    return table_get(&project->by_guid, guid);
+}
+
+void project_error(Project *project, const char *path, Fault fault) {
+    PUSH(project->arena, &project->errors, describe_fault(project->arena, path, fault));
+}
+
+// The names that Unity itself ignores.
+static bool is_hidden(const char *name) {
+    return name[0] == '.' || name[strlen(name) - 1] == '~' || strcasecmp(name, "cvs") == 0;
+}
+
+static FileKind kind_of(const char *path) {
+    static const char *const extensions[] = {[FILE_PREFAB] = ".prefab",
+                                             [FILE_SCENE] = ".unity",
+                                             [FILE_ASSET] = ".asset",
+                                             [FILE_SCRIPT] = ".cs",
+                                             [FILE_ASSEMBLY] = ".asmdef"};
+    int kind = FILE_ASSEMBLY;
+    while (kind > FILE_OTHER && !has_extension(path, extensions[kind])) {
+        kind--;
+    }
+    return (FileKind)kind;
+}
+
+static bool is_third_party(const char *path) {
+    return !starts_with(path, "Assets/") || matches_glob("*/Plugins", path) ||
+           matches_glob("*/Third*Party", path) || matches_glob("Assets/Standard Assets", path);
+}
+
+// Of other files, only models matter: they can be the source of a prefab.
+static bool is_wanted(const char *path) {
+    static const char *const models[] = {".fbx", ".obj", ".blend", ".dae", ".glb", ".gltf",
+                                         ".psb", ".max", ".ma",    ".mb",  ".3ds", ".aseprite"};
+    bool wanted = kind_of(path) != FILE_OTHER;
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        wanted = wanted || has_extension(path, models[i]);
+    }
+    return wanted;
+}
+
+static void read_meta(Arena *arena, size_t index, void *user) {
+    const Project *project = user;
+    UnityFile *file = &project->files.items[index];
+    FileBytes meta;
+    if (file->has_meta) {
+        file->meta_fault = read_text(arena_printf(arena, "%s/%s.meta", project->root, file->path),
+                                     MAX_META_BYTES, &meta);
+        if (!file->meta_fault.cause) {
+            file->meta_fault = read_meta_text(&meta, &file->guid, &file->rival_guid);
+        }
+        free(meta.bytes);
+    }
+}
+
+static void add_files(Project *project, const Strings *listed) {
+    Arena *arena = project->arena;
+    Table present = {0};
+    Strings paths = {0};
+    EACH(each, listed) {
+        const char *path = has_extension(*each, ".meta")
+                               ? arena_text(arena, *each, strlen(*each) - strlen(".meta"))
+                               : *each;
+        if (is_wanted(path)) {
+            table_add(arena, &present, *each, *each);
+            PUSH(arena, &paths, path);
+        }
+    }
+    strings_sort_unique(&paths);
+    EACH(path, &paths) {
+        UnityFile file = {.path = *path,
+                          .kind = kind_of(*path),
+                          .exists = table_get(&present, *path),
+                          .third_party = is_third_party(*path),
+                          .has_meta = table_get(&present, arena_printf(arena, "%s.meta", *path))};
+        if (file.exists || file.kind == FILE_OTHER) {
+            PUSH(arena, &project->files, file);
+        }
+    }
+}
+
+static void add_guid(Project *project, UnityFile *file, const Guid *guid) {
+    const UnityFile *first = project_file(project, guid->text);
+    if (first) {
+        PUSH(project->arena, &project->warnings,
+             arena_printf(project->arena, "%s: it has the same GUID as %s, which is used instead",
+                          file->path, first->path));
+    } else if (guid->text[0]) {
+        table_add(project->arena, &project->by_guid, guid->text, file);
+    }
+}
+
+bool project_open(Project *project, Arena *arena, const char *root) {
+    *project = (Project){.arena = arena, .root = root};
+    if (!is_folder(project_path(arena, project, "Assets"))) {
+        return false;
+    }
+    const char *tops[] = {"Assets", "Packages", "Library/PackageCache"};
+    Strings listed = {0};
+    Strings unreadable = {0};
+    list_files(arena, root, &(Strings){tops, COUNT_OF(tops)}, is_hidden, &listed, &unreadable);
+    EACH(folder, &unreadable) {
+        project_error(project, *folder, (Fault){"the folder cannot be read", 0});
+    }
+    add_files(project, &listed);
+    parallel_for(arena, "Reading GUIDs", project->files.count, read_meta, project);
+    EACH(file, &project->files) {
+        add_guid(project, file, &file->guid);
+        add_guid(project, file, &file->rival_guid);
+        if (file->meta_fault.cause) {
+            project_error(project, arena_printf(arena, "%s.meta", file->path), file->meta_fault);
+        }
+    }
+    return true;
+}
