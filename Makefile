@@ -6,10 +6,14 @@ MAKEFLAGS += --no-print-directory
 # $(call build,NAME,SOURCE,OPTIONS) configures and builds in build/NAME.
 build = cmake -S $(2) -B build/$(1) --log-level=WARNING $(3) && cmake --build build/$(1) -j $(JOBS)
 
-.PHONY: all examples run play test check bench install format clean
+.PHONY: all command examples run play test check fuzz bench install install-lib format clean
 
 all:
 	$(call build,lib,.)
+
+command:
+	@scripts/setup command
+	$(call build,command,.,-DWEIR_COMMAND=ON)
 
 examples:
 	@scripts/setup run
@@ -24,20 +28,27 @@ play: examples
 
 test:
 	@scripts/setup test
-	$(call build,test,.,-DWEIR_TESTS=ON -DWEIR_EXAMPLES=ON)
+	$(call build,test,.,-DWEIR_TESTS=ON -DWEIR_EXAMPLES=ON -DWEIR_COMMAND=ON)
 	cd build/test && ctest --output-on-failure -j $(JOBS)
 
 check:
 	@scripts/setup check
 	JOBS=$(JOBS) scripts/check
 
+fuzz:
+	@scripts/setup fuzz
+	JOBS=$(JOBS) scripts/fuzz $(or $(SECONDS_EACH),30)
+
 bench:
 	@scripts/setup bench
-	$(MAKE) install PREFIX="$(CURDIR)/build/installed" >/dev/null
+	$(MAKE) install-lib PREFIX="$(CURDIR)/build/installed" >/dev/null
 	$(call build,bench,bench,-DCMAKE_BUILD_TYPE=RelWithDebInfo -DCMAKE_PREFIX_PATH="$(CURDIR)/build/installed")
 	build/bench/bench $(if $(WORKLOADS),-w "$(WORKLOADS)") $(addprefix -s ,$(SIZES)) $(SUITES)
 
-install: all
+install: command
+	cmake --install build/command --prefix "$(PREFIX)"
+
+install-lib: all
 	cmake --install build/lib --prefix "$(PREFIX)"
 
 format:

@@ -53,3 +53,6 @@ add_executable(weir_command cli/main.c)
 target_link_libraries(weir_command PRIVATE weir_tool)
 set_target_properties(weir_command PROPERTIES OUTPUT_NAME weir)
 install(TARGETS weir_command)
+
+add_executable(parse_alone EXCLUDE_FROM_ALL ../bench/command/parse.c)
+target_link_libraries(parse_alone PRIVATE weir_tool)

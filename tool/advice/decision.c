@@ -133,7 +133,7 @@ static void choose_status(Arena *arena, Candidate *candidate) {
             0.25, arena_printf(arena, "F%s%s", fix, to_move ? ", then load it on demand" : ""));
     } else if (!candidate->complete) {
         set_status(decision, STATUS_INSUFFICIENT_EVIDENCE, 0.25,
-                   "Make the files in the errors readable, or review it by hand");
+                   "Review by hand the parts that could not be read");
     } else if (destroys(candidate)) {
         set_status(decision, STATUS_NEEDS_RUNTIME_VALIDATION, 0.65,
                    "Preserve current policy and validate reopen cycles");

@@ -204,9 +204,20 @@ static Origin trace(Judge *judge, const Node *expression) {
     }
 }
 
+// A collection that the component makes is its own, whatever is put in it.
+static bool is_made_here(Judge *judge, const Node *variable) {
+    Nodes values = values_of(judge, variable, false);
+    bool all_new = values.count && !is_static(bind(judge, variable).member);
+    EACH(value, &values) {
+        all_new &= is(*value, N_NEW);
+    }
+    return all_new;
+}
+
 Origin origin_of(Judge *judge, const Node *expression) {
     judge->steps_left = STEPS_FOR_A_QUESTION;
-    return trace(judge, expression);
+    Origin origin = trace(judge, expression);
+    return origin != ORIGIN_OWN && is_made_here(judge, expression) ? ORIGIN_OWN : origin;
 }
 
 static const char *spell_path(Judge *judge, const Node *expression, int depth);

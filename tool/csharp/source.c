@@ -124,6 +124,10 @@ void prepare_source(FileBytes *text) {
     for (char *at = text->bytes; (at = strchr(at, '\r')); at++) {
         *at = at[1] == '\n' ? ' ' : '\n';
     }
+    // The grammar takes an empty interpolated string for the start of a raw one.
+    for (char *at = text->bytes; (at = strstr(at, "$\"\"")); at++) {
+        *at = at[3] == '"' ? '$' : ' ';
+    }
     Conditions state = {0};
     bool in_comment = false;
     for (char *line = strchr(text->bytes, '#') ? text->bytes : NULL; line && *line;) {

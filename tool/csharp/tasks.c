@@ -52,6 +52,19 @@ static void judge_async_void(Judge *judge, const Node *method) {
                         name_of(method), may_be_wired ? ", unless the Inspector calls it" : ""));
 }
 
+// Without the arguments' types, it cannot be told which of two such overloads is called.
+static bool has_overload_with_no_task(const Member *method) {
+    EACH(each, table_all(&method->part->members, method->name)) {
+        const Node *rival = ((const Member *)*each)->declaration;
+        if (!one_of(name_of(child(rival, R_RETURNS)), TASK_TYPES) &&
+            child_count(child(rival, R_PARAMETERS)) ==
+                child_count(child(method->declaration, R_PARAMETERS))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static const Node *callee_of(Judge *judge, const Node *call) {
     Binding binding = bind(judge, call + 1);
     if (binding.local) {
@@ -63,7 +76,9 @@ static const Node *callee_of(Judge *judge, const Node *call) {
         const Class *class = class_of_expression(judge, receiver_of(call));
         member = class ? find_member(class, name_of(call)) : NULL;
     }
-    return member && is(member->declaration, N_METHOD) ? member->declaration : NULL;
+    return member && is(member->declaration, N_METHOD) && !has_overload_with_no_task(member)
+               ? member->declaration
+               : NULL;
 }
 
 static bool is_dropped(const Judge *judge, const Node *call) {

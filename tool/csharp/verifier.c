@@ -83,6 +83,17 @@ static bool survives_scene_loads(const Judge *judge) {
     return false;
 }
 
+static bool derives_from_singleton(const Class *class) {
+    EACH(part, &class->parts) {
+        EACH_CHILD(base, child_of_kind((*part)->node, N_BASE_LIST)) {
+            if (one_of(name_of(base), "*Singleton Singleton*")) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static bool text_mentions(const Class *class, const char *word) {
     EACH(part, &class->parts) {
         if (memmem((*part)->node->source, (*part)->node->length, word, strlen(word)) &&
@@ -105,7 +116,8 @@ const Component *verify_class(Program *program, Class *class) {
     bool has_scope = text_mentions(class, "ViewElementLifetimeScope");
     result->traits |= has_scope ? TRAIT_LIFETIME_OWNER : 0;
     Judge judge = {.arena = program->arena, .program = program, .class = class, .result = result};
-    judge.permanent = (class->traits & TRAIT_SINGLETON) || survives_scene_loads(&judge);
+    judge.permanent = (class->traits & TRAIT_SINGLETON) || derives_from_singleton(class) ||
+                      survives_scene_loads(&judge);
     judge.has_lifetime_api =
         has_scope || table_get(&program->files_by_type, "ViewElementLifetimeScope") ||
         ((class->traits & TRAIT_LIFETIME_OWNER) && text_mentions(class, "Lifetime"));

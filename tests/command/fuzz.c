@@ -1,0 +1,69 @@
+// libFuzzer targets. WEIR_FUZZ names a file of a small project; each input replaces that file, and
+// both subcommands then read the project. WEIR_CORPUS is a folder that gets the first input.
+#include "fixture.h"
+
+#include "cli/cli.h"
+
+static const char *target;
+
+static void put_sample_project(void) {
+    put_asset("Hud.cs",
+              "using System;\nnamespace UI { partial class Hud : ViewElementBehaviour, IHud {\n"
+              "static List<Hud> all = new(); public Image icon; Model Data => Game.Instance.data;\n"
+              "#if !UNITY_EDITOR && (A || B)\nvoid OnEnable() { Data.Changed += () => Show(1); "
+              "all.Add(this); }\n#endif\n"
+              "void OnDisable() { foreach (var b in bars) b?.full.RemoveListener(Show); }\n"
+              "async void Show(int n) { var h = Addressables.LoadAssetAsync<Sprite>($\"{n}\");\n"
+              "while (n > 0) try { await h; if (!this) return; icon.sprite = h.Result; } catch {}\n"
+              "_ = Task.Run(() => new ViewElementRequestedPool(cell)); } // weir-ignore "
+              "async-void: why\n} }\n");
+    put_prefab("Card.prefab", TEXT("%s%s%s", hierarchy("Card", 2),
+                                   behaviour(12, 10, VIEW_ELEMENT, "  recoveryPolicy: 2\n"),
+                                   behaviour(13, 20, guid_of("Hud.cs"), "")));
+    put_prefab("Page.prefab",
+               TEXT("%s%s%s", hierarchy("Page", 2), behaviour(12, 10, VIEW_ELEMENT, ""),
+                    instance(500, 20, "Card.prefab",
+                             TEXT("%s    m_RemovedGameObjects:\n    - {fileID: 20}\n",
+                                  override(12, "Card.prefab", "IsUnique", "1")))));
+    put_prefab("Save.asset", save_data("Page.prefab"));
+    put_file("snapshot.json", "{\"timestamp\": \"2027-01-02T09:30:00.5+08:00\", \"poolEntries\": "
+                              "[{\"sourceName\": \"Page(Clone)\", \"activeInstances\": 3}]}");
+    put_file("baseline.json",
+             "{\"weirBaselineVersion\": 1, \"findings\": [{\"fingerprint\": \"0\"}]}");
+}
+
+static void clean_up(void) {
+    remove_project(NULL);
+}
+
+int LLVMFuzzerInitialize(int *argc, char ***argv);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+// NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer's signature
+int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    target = must(getenv("WEIR_FUZZ"));
+    enter_project(NULL);
+    put_sample_project();
+    FileBytes first;
+    if (atexit(clean_up) || read_file(target, 1 << 20, &first)) {
+        abort();
+    }
+    put_file(TEXT("%s/first", (char *)must(getenv("WEIR_CORPUS"))), first.bytes);
+    free(first.bytes);
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    char *advise[] = {"advise", "-j1", "-o/dev/null", "--snapshot=snapshot.json",
+                      size % 2 ? "--format=json" : "--all"};
+    char *verify[] = {"verify",        "-j1", "-o/dev/null", ".", "--baseline=baseline.json",
+                      "--format=sarif"};
+    Arena arena = {0};
+    write_file(target, (const char *)data, size);
+    optind = 0;
+    run_advise(&arena, COUNT_OF(advise), advise);
+    optind = 0;
+    run_verify(&arena, COUNT_OF(verify), verify);
+    arena_free(&arena);
+    return 0;
+}
