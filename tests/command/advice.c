@@ -75,6 +75,13 @@ static void a_name_matches_only_if_it_is_unique(void **state) {
                  "true false true true false false false false");
 }
 
+static void a_snapshot_of_another_project_is_pointed_out(void **state) {
+    put_screen("Cell", 1, "", "");
+    put_snapshot("other", "10:00:00Z", "{\"sourceName\": \"Tile\"}");
+    advise("--snapshot other");
+    assert_contains(err, "other: none of its rows matches");
+}
+
 static void a_bad_snapshot_is_refused_with_its_cause(void **state) {
     put_snapshot("negative", "10:00:00Z", "{\"sourceName\": \"A\", \"activeInstances\": -1}");
     put_snapshot("undated", "noon", "");
@@ -94,6 +101,7 @@ int main(void) {
         TEST(an_owners_blocker_changes_the_status_alone),
         TEST(snapshots_merge_in_time_order),
         TEST(a_name_matches_only_if_it_is_unique),
+        TEST(a_snapshot_of_another_project_is_pointed_out),
         TEST(a_bad_snapshot_is_refused_with_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -123,6 +123,17 @@ static void an_overload_that_returns_no_task_may_be_the_one_called(void **state)
     assert_judged(TEXT("%s void Run(Action work) {}", members), "");
 }
 
+static void each_load_needs_its_own_release(void **state) {
+    const char *loads = "void Awake() {\na = Addressables.LoadAssetAsync<Sprite>(1);\nb = "
+                        "Addressables.LoadAssetAsync<Sprite>(2); }";
+    judge(TEXT("%s void OnDestroy() { Addressables.Release(a); }", loads));
+    assert_query(".findings[] | .rule, .line", "asset-unreleased 5");
+    assert_judged(TEXT("%s void OnDestroy() { foreach (var each in new[] {a, b}) "
+                       "Addressables.Release(each); }",
+                       loads),
+                  "");
+}
+
 static void a_suppression_needs_its_rule_and_a_reason(void **state) {
     assert_judged("void Start() { Game.Over += Show; } // weir-ignore event-leak: never destroyed",
                   "");
@@ -147,6 +158,7 @@ int main(void) {
         TEST(bases_and_parts_are_one_class),
         TEST(each_await_needs_its_own_guard),
         TEST(an_overload_that_returns_no_task_may_be_the_one_called),
+        TEST(each_load_needs_its_own_release),
         TEST(a_suppression_needs_its_rule_and_a_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

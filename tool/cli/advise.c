@@ -139,6 +139,14 @@ int run_advise(Arena *arena, int argc, char **argv) {
     report.errors = project.errors;
     report.warnings = project.warnings;
     merge_snapshots(arena, &report, &project.by_guid);
+    EACH(snapshot, &report.snapshots) {
+        if (snapshot->rows.count && !snapshot->matched) {
+            const char *warning =
+                arena_printf(arena, "%s: none of its rows matches a candidate", snapshot->path);
+            PUSH(arena, &report.warnings, warning);
+            fail(arena, warning);
+        }
+    }
     EACH(candidate, &report.candidates) {
         decide(arena, candidate);
     }

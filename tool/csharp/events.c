@@ -14,8 +14,8 @@ typedef ARRAY(Change) Changes;
 
 typedef struct Events {
     Changes adds;
-    Table removals; // of Change, by the event's name
-    Changes all_removals;
+    Table removals;           // of Change, by pair_key
+    Table removals_by_holder; // of those with a handler, by the member that they go through
 } Events;
 
 static const Node *bare_handler(const Node *handler) {
@@ -31,10 +31,23 @@ static const char *event_name(const Node *event) {
     return name_of(event) ? name_of(event) : "";
 }
 
+// The names of an event and a handler. All lambdas share one, and so does NULL.
+static const char *pair_key(Judge *judge, const Node *event, const Node *handler) {
+    const char *name = handler ? name_of(bare_handler(handler)) : "*";
+    return arena_printf(judge->arena, "%s %s", event_name(event), name ? name : "");
+}
+
+static const char *holder_of(const Judge *judge, const Change *change) {
+    const Member *member = bind(judge, root_of(change->event)).member;
+    return member ? member->name : NULL;
+}
+
 static void add_removal(Judge *judge, Events *events, Change change) {
-    PUSH(judge->arena, &events->all_removals, change);
-    table_add(judge->arena, &events->removals, event_name(change.event),
-              arena_copy(judge->arena, &change, sizeof change));
+    const Change *kept = arena_copy(judge->arena, &change, sizeof change);
+    table_add(judge->arena, &events->removals, pair_key(judge, kept->event, kept->handler), kept);
+    if (kept->handler && holder_of(judge, kept)) {
+        table_add(judge->arena, &events->removals_by_holder, holder_of(judge, kept), kept);
+    }
 }
 
 static void collect_assignment(Judge *judge, Events *events, const Node *node) {
@@ -98,8 +111,7 @@ static bool only_clears_the_way(Judge *judge, const Change *add, const Change *r
 }
 
 static bool ends_subscription(Judge *judge, const Change *add, const Change *removal) {
-    const char *handler = name_of(bare_handler(add->handler));
-    return (!removal->handler || same(handler, name_of(bare_handler(removal->handler)))) &&
+    return (!removal->handler || name_of(bare_handler(add->handler))) &&
            same_publisher(judge, add, removal) && !only_clears_the_way(judge, add, removal) &&
            is_reachable(judge, removal->node);
 }
@@ -132,10 +144,8 @@ static Origin publisher_of(Judge *judge, const Change *add) {
 
 // A class that removes another handler from the same object knows that the object outlives it.
 static bool removes_others_from(Judge *judge, const Events *events, const Change *add) {
-    const Member *holder = bind(judge, root_of(add->event)).member;
-    EACH(removal, &events->all_removals) {
-        if (holder && removal->handler && bind(judge, root_of(removal->event)).member == holder &&
-            !only_clears_the_way(judge, add, removal)) {
+    EACH(removal, table_all(&events->removals_by_holder, holder_of(judge, add))) {
+        if (!only_clears_the_way(judge, add, *removal)) {
             return true;
         }
     }
@@ -154,7 +164,12 @@ static const char *suggest_fix(const Judge *judge, const Change *add, bool is_la
 static void judge_subscription(Judge *judge, const Events *events, const Change *add) {
     bool is_lambda = is(bare_handler(add->handler), N_LAMBDA);
     const Change *futile = NULL;
-    EACH(each, table_all(&events->removals, event_name(add->event))) {
+    EACH(clearing, table_all(&events->removals, pair_key(judge, add->event, NULL))) {
+        if (ends_subscription(judge, add, *clearing)) {
+            return;
+        }
+    }
+    EACH(each, table_all(&events->removals, pair_key(judge, add->event, add->handler))) {
         const Change *removal = *each;
         if (ends_subscription(judge, add, removal)) {
             return;

@@ -18,7 +18,9 @@ typedef struct Judge {
     Component *result;
     bool permanent; // it is meant to last as long as the game
     bool has_lifetime_api;
-    size_t steps_left; // bounds one question about where a value comes from
+    Table member_values[2]; // what values_of has found, without and with elements
+    Table kept_statics;     // the static members that are known never to let go
+    size_t steps_left;      // bounds one question about where a value comes from
 } Judge;
 
 // What a name stands for. All are NULL if the class does not declare it.

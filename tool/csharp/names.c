@@ -39,13 +39,37 @@ static const Node *type_of_local(const Node *local) {
     return child(is(declaration, N_DECLARATOR) ? parent_of(declaration) : declaration, R_TYPE);
 }
 
+static size_t first_from(const Pointers *nodes, const Node *start) {
+    size_t low = 0;
+    for (size_t high = nodes->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if ((const Node *)nodes->items[middle] < start) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+// Those of `nodes`, which are in source order, that lie within `outer`.
+static Pointers nodes_within(const Pointers *nodes, const Node *outer) {
+    if (!outer || !nodes->count) {
+        return (Pointers){0};
+    }
+    size_t first = first_from(nodes, outer);
+    return (Pointers){nodes->items + first, first_from(nodes, outer + outer->size) - first};
+}
+
 Binding bind(const Judge *judge, const Node *expression) {
     const Node *receiver = is(expression, N_MEMBER) ? receiver_of(expression) : NULL;
     bool is_plain = is(expression, N_IDENTIFIER) || is(expression, N_GENERIC);
     const char *name = name_of(expression);
     Binding binding = {0};
     if (is_plain) {
-        EACH(local, table_all(&part_around(judge, expression)->locals, name)) {
+        Pointers locals = nodes_within(table_all(&part_around(judge, expression)->locals, name),
+                                       member_around(expression));
+        EACH(local, &locals) {
             binding.local = contains(scope_of_local(*local), expression) ? *local : binding.local;
         }
     }
@@ -69,12 +93,11 @@ Nodes uses_of(Judge *judge, const Node *expression) {
     Binding wanted = bind(judge, expression);
     Nodes uses = {0};
     EACH(part, &judge->class->parts) {
-        EACH(each, uses_in(judge->arena, *part,
-                           wanted.local || wanted.member ? name_of(expression) : NULL)) {
+        const Pointers *all = uses_in(judge->arena, *part,
+                                      wanted.local || wanted.member ? name_of(expression) : NULL);
+        Pointers named = wanted.local ? nodes_within(all, scope_of_local(wanted.local)) : *all;
+        EACH(each, &named) {
             const Node *use = expression_ending_in(*each);
-            if (wanted.local && !contains(scope_of_local(wanted.local), use)) {
-                continue;
-            }
             Binding found = bind(judge, use);
             if (found.local == wanted.local && found.member == wanted.member) {
                 PUSH(judge->arena, &uses, use);
@@ -125,6 +148,11 @@ static const Node *declared_value(const Node *local) {
 
 Nodes values_of(Judge *judge, const Node *expression, bool elements) {
     Binding binding = bind(judge, expression);
+    Table *known = &judge->member_values[elements];
+    const Nodes *earlier = binding.member ? table_get(known, binding.member->name) : NULL;
+    if (earlier) {
+        return *earlier;
+    }
     Nodes values = {0};
     if (binding.local) {
         add_value(judge, &values, declared_value(binding.local));
@@ -143,6 +171,10 @@ Nodes values_of(Judge *judge, const Node *expression, bool elements) {
     Nodes uses = uses_of(judge, expression);
     EACH(use, &uses) {
         add_value(judge, &values, value_given_at(*use, elements));
+    }
+    if (binding.member) {
+        table_add(judge->arena, known, binding.member->name,
+                  arena_copy(judge->arena, &values, sizeof values));
     }
     return values;
 }

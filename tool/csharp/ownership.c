@@ -104,30 +104,34 @@ static const char *released_variable(const Node *release) {
     return name_of(one_of(name_of(subject), "Result Value") ? receiver_of(subject) : subject);
 }
 
-static bool names_load(const Node *load, const char *variable) {
+static void note_load(Judge *judge, Table *loaded, const Node *load) {
     bool escapes = false;
-    return same(variable, variable_of_load(load, &escapes)) ||
-           same(variable, name_of(receiver_of(load)));
+    const char *variable = variable_of_load(load, &escapes);
+    if (variable) {
+        table_add(judge->arena, loaded, variable, load);
+    }
+    if (name_of(receiver_of(load))) {
+        table_add(judge->arena, loaded, name_of(receiver_of(load)), load);
+    }
 }
 
-// A release that names no load may be of any, through a list or a callback's parameter.
-static bool is_released(Judge *judge, const Nodes *loads, const Node *load) {
+// True if a release names no load: it may be of any, through a list or a callback's parameter.
+static bool find_releases(Judge *judge, const Table *loaded, Table *released) {
+    bool may_release_any = false;
     EACH_IN_CLASS(call, judge, calls) {
         if (!one_of(name_of(*call), "Release ReleaseAsset ReleaseInstance") ||
             !is_reachable(judge, *call)) {
             continue;
         }
-        bool names_another = false;
-        EACH(other, loads) {
-            names_another |= names_load(*other, released_variable(*call));
-        }
-        bool by_addressables =
-            same(name_of(receiver_of(*call)), "Addressables") || !argument_of(*call, 0);
-        if (names_load(load, released_variable(*call)) || (by_addressables && !names_another)) {
-            return true;
+        const char *variable = released_variable(*call);
+        if (table_get(loaded, variable)) {
+            table_add_once(judge->arena, released, variable);
+        } else {
+            may_release_any |=
+                same(name_of(receiver_of(*call)), "Addressables") || !argument_of(*call, 0);
         }
     }
-    return false;
+    return may_release_any;
 }
 
 static bool is_returned(Judge *judge, const Node *load, const char *variable) {
@@ -142,17 +146,23 @@ static bool is_returned(Judge *judge, const Node *load, const char *variable) {
 
 void judge_assets(Judge *judge) {
     Nodes loads = {0};
+    Table loaded = {0};
+    Table released = {0};
     EACH_IN_CLASS(call, judge, calls) {
         if (is_addressables_load(judge, *call)) {
             note_signal(judge, SIGNAL_ADDRESSABLE, *call);
             PUSH(judge->arena, &loads, *call);
+            note_load(judge, &loaded, *call);
         }
+    }
+    if (!loads.count || find_releases(judge, &loaded, &released)) {
+        return;
     }
     EACH(load, &loads) {
         bool escapes = false;
         const char *variable = variable_of_load(*load, &escapes);
-        if (!escapes && !is_returned(judge, *load, variable) &&
-            !is_released(judge, &loads, *load)) {
+        if (!escapes && !is_returned(judge, *load, variable) && !table_get(&released, variable) &&
+            !table_get(&released, name_of(receiver_of(*load)))) {
             bool by_reference = !same(name_of(receiver_of(*load)), "Addressables");
             report(judge, RULE_ASSET_UNRELEASED,
                    in_static_member(*load) ? SEVERITY_NOTE : SEVERITY_WARNING, *load,

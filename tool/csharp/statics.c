@@ -62,7 +62,13 @@ static void judge_store(Judge *judge, const Node *at, const Node *target, bool i
         return;
     }
     note_signal(judge, SIGNAL_STATIC, at);
-    if (is_let_go(judge, member) || is_hidden_by_subclass(judge, at)) {
+    if (table_get(&judge->kept_statics, member->name) != member) {
+        if (is_let_go(judge, member)) {
+            return;
+        }
+        table_add(judge->arena, &judge->kept_statics, member->name, member);
+    }
+    if (is_hidden_by_subclass(judge, at)) {
         return;
     }
     bool is_cache = (member->declaration->modifiers & M_READONLY) != 0;
