@@ -75,9 +75,16 @@ static void a_name_matches_only_if_it_is_unique(void **state) {
                  "true false true true false false false false");
 }
 
+static void a_timestamp_may_have_a_space(void **state) {
+    put_file("spaced", "{\"timestamp\": \"2027-01-02 09:30:00\", \"poolEntries\": []}");
+    put_snapshot("earlier", "09:29:59Z", "");
+    advise("--snapshot spaced --snapshot earlier");
+    assert_query(".runtimeSnapshots[].sourcePath", "earlier spaced");
+}
+
 static void a_snapshot_of_another_project_is_pointed_out(void **state) {
     put_screen("Cell", 1, "", "");
-    put_snapshot("other", "10:00:00Z", "{\"sourceName\": \"Tile\"}");
+    put_snapshot("other", "10:00:00Z", "{\"sourceName\": \"Tile\"}, {\"sourceName\": \"\"}");
     advise("--snapshot other");
     assert_contains(err, "other: none of its rows matches");
 }
@@ -101,6 +108,7 @@ int main(void) {
         TEST(an_owners_blocker_changes_the_status_alone),
         TEST(snapshots_merge_in_time_order),
         TEST(a_name_matches_only_if_it_is_unique),
+        TEST(a_timestamp_may_have_a_space),
         TEST(a_snapshot_of_another_project_is_pointed_out),
         TEST(a_bad_snapshot_is_refused_with_its_cause),
     };

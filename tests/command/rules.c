@@ -76,6 +76,9 @@ static void the_publisher_must_outlive_the_component(void **state) {
                   "");
     assert_judged("void Start() { Game.Instance.over.AddListener(Show); }", "event-leak warning");
     assert_judged("void Start() { Game.over.AddListener(Show); }", "event-leak error");
+    assert_judged("void Start() { Game.Handlers[1] += Show; }", "event-leak warning");
+    put_asset("Clock.cs", "class Clock : MonoBehaviour { public static Clock Instance; }");
+    assert_judged("public Clock clock; void Start() { clock.Tick += Show; }", "event-leak warning");
     assert_judged("public void Bind(Model model) { model.Changed += Show; }", "event-leak note");
 }
 
@@ -114,6 +117,15 @@ static void each_await_needs_its_own_guard(void **state) {
           "B();\nTurn(); }\n"
           "void Turn() { transform.Rotate(); }");
     assert_query(".findings[] | .rule, .line", "await-unguarded 7");
+}
+
+static void a_local_may_hold_a_part_of_the_component(void **state) {
+    assert_judged("async void Start() { var rect = GetComponent<Image>(); await A(); rect.Fit(); }",
+                  "await-unguarded warning");
+    assert_judged("async void Start() { var other = Instantiate(prefab); await A(); other.Fit(); }",
+                  "");
+    assert_judged(
+        "async void Start() { await UniTask.WaitForEndOfFrame(this); transform.Rotate(); }", "");
 }
 
 static void an_overload_that_returns_no_task_may_be_the_one_called(void **state) {
@@ -157,6 +169,7 @@ int main(void) {
         TEST(editor_code_is_left_out),
         TEST(bases_and_parts_are_one_class),
         TEST(each_await_needs_its_own_guard),
+        TEST(a_local_may_hold_a_part_of_the_component),
         TEST(an_overload_that_returns_no_task_may_be_the_one_called),
         TEST(each_load_needs_its_own_release),
         TEST(a_suppression_needs_its_rule_and_a_reason),

@@ -24,8 +24,9 @@ Fault read_text(const char *path, size_t limit, FileBytes *file) {
 }
 
 Fault find_merge_conflict(const FileBytes *file) {
-    const char *marker =
-        starts_with(file->bytes, "<<<<<<<") ? file->bytes : strstr(file->bytes, "\n<<<<<<<");
+    const char *marker = strspn(file->bytes, "<") >= strlen("<<<<<<<")
+                             ? file->bytes
+                             : strstr(file->bytes, "\n<<<<<<<");
     return marker ? (Fault){"it has an unresolved merge conflict", line_at(file->bytes, marker + 1)}
                   : (Fault){0};
 }
@@ -33,9 +34,12 @@ Fault find_merge_conflict(const FileBytes *file) {
 json_t *read_json(Arena *arena, const char *path, Fault *fault) {
     FileBytes file;
     json_error_t error;
-    json_t *value = NULL;
     *fault = read_text(path, MAX_JSON_BYTES, &file);
-    if (!fault->cause && !(value = json_loadb(file.bytes, file.size, 0, &error))) {
+    if (!file.bytes) {
+        return NULL;
+    }
+    json_t *value = json_loadb(file.bytes, file.size, 0, &error);
+    if (!value) {
         *fault = find_merge_conflict(&file);
         if (!fault->cause) {
             *fault = (Fault){arena_printf(arena, "it is not valid JSON: %s", error.text),

@@ -23,7 +23,8 @@ void *arena_alloc(Arena *arena, size_t size);
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_text(Arena *arena, const char *text, size_t length);
 char *arena_string(Arena *arena, const char *text);
-char *arena_printf(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
+char *arena_printf(Arena *arena, const char *format, ...)
+    __attribute__((format(printf, 2, 3), returns_nonnull));
 
 // Makes `from` empty, and its memory part of `into`.
 void arena_merge(Arena *into, Arena *from);
@@ -44,8 +45,8 @@ void *array_make_room(Arena *arena, void *items, size_t count, size_t item_size)
 
 // The value must not itself change the array.
 #define PUSH(arena, array, ...)                                                                    \
-    ((array)->items =                                                                              \
-         array_make_room(arena, (array)->items, (array)->count, sizeof *(array)->items),           \
+    ((array)->items = array_make_room(arena, (array)->items, (array)->count,                       \
+                                      sizeof(__typeof__(*(array)->items))),                        \
      (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
 
 // `item` points at each in turn. The body must not grow the array.
@@ -54,8 +55,9 @@ void *array_make_room(Arena *arena, void *items, size_t count, size_t item_size)
          item && item < (array)->items + (array)->count; item++)
 
 #define SORT(array, compare)                                                                       \
-    ((array)->count > 1 ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare)   \
-                        : (void)0)
+    ((array)->count > 1                                                                            \
+         ? qsort((array)->items, (array)->count, sizeof(__typeof__(*(array)->items)), compare)     \
+         : (void)0)
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

@@ -268,7 +268,8 @@ char *timestamp_now(Arena *arena) {
 bool parse_timestamp(const char *text, double *seconds) {
     struct tm parts = {0};
     struct tm zone = {0};
-    char *rest = text ? strptime(text, "%Y-%m-%dT%H:%M:%S", &parts) : NULL;
+    char *rest = text ? strptime(text, "%Y-%m-%d", &parts) : NULL;
+    rest = rest ? strptime(rest + (*rest == 'T'), " %H:%M:%S", &parts) : NULL;
     if (!rest) {
         return false;
     }

@@ -34,10 +34,25 @@ static bool is_unity_type(Judge *judge, const Member *member) {
                        one_of(name_of(type), ENGINE_OBJECTS);
 }
 
+static bool is_local_for_own_part(Judge *judge, const Node *local) {
+    Nodes values = values_of(judge, local, false);
+    const Node *call =
+        values.count == 1 && is(values.items[0], N_CALL) && !receiver_of(values.items[0])
+            ? values.items[0]
+            : NULL;
+    return one_of(name_of(call), "GetComponent GetComponentInChildren") ||
+           (same(name_of(call), "Instantiate") && is(argument_of(call, 1), N_IDENTIFIER) &&
+            same(name_of(argument_of(call, 1)), "transform"));
+}
+
 // Whether an expression is one of the component's own Unity objects, which go when it does.
 static bool is_own_unity_object(Judge *judge, const Node *expression) {
     expression = is(expression, N_ELEMENT) ? unwrap(nth_child(expression, 0)) : expression;
-    const Member *member = bind(judge, expression).member;
+    Binding binding = bind(judge, expression);
+    if (binding.local) {
+        return is_local_for_own_part(judge, expression);
+    }
+    const Member *member = binding.member;
     return member && !is_static(member) && !is(member->declaration, N_METHOD) &&
            is_unity_type(judge, member) && origin_of(judge, expression) == ORIGIN_OWN;
 }
@@ -165,7 +180,10 @@ static const Node *follow_call(Flow *flow, const Node *call, const Node *await) 
 // A helper's own awaits are judged with that helper.
 static const Node *follow_await(Flow *flow, const Node *node, const Node *await) {
     follow_children(flow, node, await);
-    bool has_token = mentions(node, TOKENS);
+    // Given the component, UniTask waits in a coroutine of its, which never resumes once it is
+    // gone.
+    bool has_token = mentions(node, TOKENS) || (same(name_of(node + 1), "WaitForEndOfFrame") &&
+                                                is(argument_of(node + 1, 0), N_THIS));
     if (has_token) {
         note_signal(flow->judge, SIGNAL_GUARD, node);
     }

@@ -133,7 +133,9 @@ static Origin publisher_of(Judge *judge, const Change *add) {
         return ORIGIN_STATIC;
     }
     if (is(add->node, N_ASSIGN)) {
-        return receiver_of(add->event) ? origin_of(judge, receiver_of(add->event)) : ORIGIN_OWN;
+        const Node *holder =
+            is(add->event, N_ELEMENT) ? nth_child(add->event, 0) : receiver_of(add->event);
+        return holder ? origin_of(judge, holder) : ORIGIN_OWN;
     }
     Origin origin = origin_of(judge, add->event);
     return origin == ORIGIN_SHARED && origin_of(judge, receiver_of(add->event)) == ORIGIN_STATIC &&

@@ -76,7 +76,7 @@ Binding bind(const Judge *judge, const Node *expression) {
     if (binding.local) {
         binding.type = type_of_local(binding.local);
     } else if (is_plain || is(receiver, N_THIS) || is(receiver, N_BASE) ||
-               (is(receiver, N_IDENTIFIER) && same(receiver->text, judge->class->name))) {
+               (is(receiver, N_IDENTIFIER) && same(name_of(receiver), judge->class->name))) {
         binding.member = find_member(judge->class, name);
         binding.type = binding.member ? binding.member->type : NULL;
     }

@@ -91,24 +91,25 @@ static Origin trace_parameter(Judge *judge, const Node *use, const Node *declare
     return origin;
 }
 
-static bool is_asset_type(Judge *judge, const Member *member) {
+static bool is_shared_type(Judge *judge, const Member *member) {
     const Node *type = is(member->type, N_GENERIC) && same(name_of(member->type), "List")
                            ? last_child(last_child(member->type))
                            : member->type;
     const Class *class = find_class(judge->program, member->part,
                                     is(type, N_WRAPPED_TYPE) ? nth_child(type, 0) : type);
-    return ((class ? class->traits : builtin_traits(name_of(type))) & TRAIT_ASSET) != 0;
+    return ((class ? class->traits : builtin_traits(name_of(type))) & TRAIT_ASSET) ||
+           (class && is_static(find_member(class, "Instance")));
 }
 
 // A field that only the Inspector sets is taken to be a part of the same prefab, unless it is an
-// asset.
+// asset or a singleton.
 static Origin trace_member(Judge *judge, const Node *use, const Member *member) {
     if ((is_static(member) && !is(member->declaration, N_METHOD)) ||
         has_attribute(member->declaration, "Inject")) {
         return ORIGIN_SHARED;
     }
     if (!values_of(judge, use, true).count) {
-        return is_asset_type(judge, member) ? ORIGIN_SHARED : ORIGIN_OWN;
+        return is_shared_type(judge, member) ? ORIGIN_SHARED : ORIGIN_OWN;
     }
     return trace_values(judge, use);
 }

@@ -10,6 +10,7 @@ const TSLanguage *tree_sitter_c_sharp(void);
 enum {
     MAX_SYMBOLS = 1024,
     MAX_FIELDS = 128,
+    FIRST_CAPACITY = 1024,
     UNKNOWN_YET = 0,
 };
 
@@ -110,7 +111,7 @@ static bool add_node(Copy *copy, const TSTreeCursor *cursor, size_t parent) {
         return false;
     }
     if (copy->count == copy->capacity) {
-        copy->capacity = 2 * copy->capacity + 1024;
+        copy->capacity *= 2;
         copy->nodes = must(realloc(copy->nodes, copy->capacity * sizeof(Node)));
     }
     uint32_t start = ts_node_start_byte(node);
@@ -161,7 +162,6 @@ static uint32_t first_error_line(TSTreeCursor *cursor) {
 }
 
 Syntax parse_syntax(Arena *arena, const char *text, size_t size) {
-    Copy copy = {.arena = arena, .text = text};
     TSParser *parser = ts_parser_new();
     ts_parser_set_language(parser, tree_sitter_c_sharp());
     ts_parser_set_timeout_micros(parser, PARSE_TIMEOUT_MICROSECONDS);
@@ -170,6 +170,10 @@ Syntax parse_syntax(Arena *arena, const char *text, size_t size) {
     if (!tree) {
         return (Syntax){.fault = {"it took more than 30 seconds to parse", 0}};
     }
+    Copy copy = {.arena = arena,
+                 .text = text,
+                 .nodes = must(calloc(FIRST_CAPACITY, sizeof(Node))),
+                 .capacity = FIRST_CAPACITY};
     TSNode root = ts_tree_root_node(tree);
     TSTreeCursor cursor = ts_tree_cursor_new(root);
     if (!copy_tree(&copy, &cursor)) {

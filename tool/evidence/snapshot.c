@@ -36,7 +36,10 @@ static const char *read_row(Arena *arena, const json_t *object, SnapshotRow *row
         }
         row->metrics[i] = given ? (int64_t)number : UNKNOWN;
     }
-    return name[0] || guid[0] || path[0] ? NULL : "sourceName";
+    // A GameObject's name can be empty.
+    return json_is_string(json_object_get(object, "sourceName")) || guid[0] || path[0]
+               ? NULL
+               : "sourceName";
 }
 
 Fault parse_snapshot(Arena *arena, const json_t *document, Snapshot *snapshot) {

@@ -18,7 +18,7 @@ static void read_prefab(Arena *arena, size_t index, void *user) {
 }
 
 static void add_to_wave(Arena *arena, Wave *wave, UnityFile *file) {
-    if (file && file->kind == FILE_PREFAB && !file->prefab) {
+    if (file->kind == FILE_PREFAB && !file->prefab) {
         file->prefab = NEW(arena, Prefab);
         PUSH(arena, &wave->files, file);
     }
@@ -35,7 +35,10 @@ static void read_prefabs(Project *project, const Pointers *files) {
         wave.files = (Pointers){0};
         EACH(each, &read) {
             EACH(instance, &((UnityFile *)*each)->prefab->instances) {
-                add_to_wave(project->arena, &wave, project_file(project, instance->source.text));
+                UnityFile *source = project_file(project, instance->source.text);
+                if (source) {
+                    add_to_wave(project->arena, &wave, source);
+                }
             }
         }
     }
@@ -179,20 +182,19 @@ static const Prefab *source_of(Project *project, const UnityFile *file,
     } else if (source->prefab->stage == EXPANDING) {
         cause =
             arena_printf(project->arena, "it is in a cycle of prefabs, through %s", source->path);
-    } else if (nesting < MAX_PREFAB_NESTING) {
-        expand(project, source, nesting + 1);
-    }
-    if (!cause &&
-        (source->prefab->stage != EXPANDED || source->prefab->depth >= MAX_PREFAB_NESTING)) {
+    } else {
+        if (nesting < MAX_PREFAB_NESTING) {
+            expand(project, source, nesting + 1);
+        }
+        if (source->prefab->stage == EXPANDED && source->prefab->depth < MAX_PREFAB_NESTING) {
+            file->prefab->complete &= source->prefab->complete;
+            file->prefab->root_is_model |= !instance->parent && source->prefab->root_is_model;
+            return source->prefab;
+        }
         cause = "its prefabs are nested more than 64 deep";
     }
-    if (cause) {
-        project_error(project, file->path, (Fault){cause, instance->line});
-        return NULL;
-    }
-    file->prefab->complete &= source->prefab->complete;
-    file->prefab->root_is_model |= !instance->parent && source->prefab->root_is_model;
-    return source->prefab;
+    project_error(project, file->path, (Fault){cause, instance->line});
+    return NULL;
 }
 
 static Fault assemble(Project *project, UnityFile *file, size_t nesting) {
