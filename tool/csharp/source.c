@@ -117,6 +117,20 @@ static bool ends_in_comment(const char *line, const char *end, bool open) {
     return open;
 }
 
+// The parser pays for every byte, blank or not.
+static void drop_indentation(FileBytes *text) {
+    char *kept = text->bytes;
+    for (const char *line = text->bytes; *(line += strspn(line, " \t"));) {
+        size_t length = strcspn(line, "\n");
+        length += line[length] == '\n';
+        memmove(kept, line, length);
+        kept += length;
+        line += length;
+    }
+    *kept = '\0';
+    text->size = (size_t)(kept - text->bytes);
+}
+
 void prepare_source(FileBytes *text) {
     if (!is_utf8(text->bytes, text->size)) {
         flatten_to_ascii(text);
@@ -144,4 +158,5 @@ void prepare_source(FileBytes *text) {
         }
         line = *end ? end + 1 : end;
     }
+    drop_indentation(text);
 }

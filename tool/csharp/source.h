@@ -9,7 +9,7 @@
 
 // Blanks directives, and the branches that only the Editor or a debug build compiles. Where a
 // condition depends on other symbols, its branch is kept and the later ones go. Text in an older
-// encoding becomes ASCII.
+// encoding becomes ASCII, and indentation goes.
 void prepare_source(FileBytes *text);
 
 #endif
