@@ -60,6 +60,15 @@ static void project_classes_inherit_what_they_are(void **state) {
     assert_entry("Lamp", ".graphics, .singletonComponents, .migrationStatus", "1 1 Pinned");
 }
 
+static void a_subclass_of_view_element_has_a_policy(void **state) {
+    put_asset("Panel.cs", "class Panel : ViewElement {}");
+    put_prefab("Panel.prefab", TEXT("%s%s", hierarchy("Panel", 1),
+                                    behaviour(12, 10, guid_of("Panel.cs"),
+                                              "  recoveryPolicy: 2\n  IsUnique: 1\n")));
+    advise("");
+    assert_entry("Panel", ".currentPolicy, .migrationStatus", "DestroyOnRecovery Pinned");
+}
+
 static void only_spawned_prefabs_get_a_target(void **state) {
     static const char *const names[] = {"Spawned", "Placed", "Nested", "Loose", "Resources/Named"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -110,6 +119,7 @@ int main(void) {
         TEST(variants_override_and_remove),
         TEST(the_old_format_and_dll_scripts_are_read),
         TEST(project_classes_inherit_what_they_are),
+        TEST(a_subclass_of_view_element_has_a_policy),
         TEST(only_spawned_prefabs_get_a_target),
         TEST(save_data_chooses_the_candidates),
         TEST(addressable_save_data_is_read),

@@ -10,7 +10,8 @@ enum {
     OWNER = PLAIN | TRAIT_LIFETIME_OWNER,
 };
 
-// Sorted by GUID and file id. A file id other than 11500000 is a class in UnityEngine.UI.dll.
+// Sorted by GUID and file id, each once.
+// A file id other than 11500000 is a class in UnityEngine.UI.dll.
 static const BuiltinScript scripts[] = {
     {"020ee4c1798a3d243a4b8cbfee6cac2d", 11500000, "PositionAsUV1", PLAIN},
     {"03b7a7388fe1690469f03cc7e12cfbf7", 11500000, "ViewMarginFixer", PLAIN},
@@ -29,7 +30,6 @@ static const BuiltinScript scripts[] = {
     {"1ede83f85a21245409d22b25cc07f4ed", 11500000, "ViewRuntimeOverride", PLAIN},
     {"26f486bbf079242c99f9d0a6d9d951a3", 11500000, "ViewController", PLAIN},
     {"2a4db7a114972834c8e4117be1d82ba3", 11500000, "Scrollbar", SELECTABLE},
-    {"2c3d0e97d20ea454ab7ba9babe7c84fa", 11500000, "ViewElement", PLAIN},
     {"2c3d0e97d20ea454ab7ba9babe7c84fa", 11500000, "ViewElement", PLAIN | TRAIT_VIEW_ELEMENT},
     {"2c727e4c005e5114fb3348a38c4cebbf", 11500000, "WorldDocumentRaycaster", PLAIN},
     {"2d49b7c1bcd2e07499844da127be038d", 11500000, "TouchInputModule", PLAIN},
@@ -64,10 +64,8 @@ static const BuiltinScript scripts[] = {
     {"7a98125502f715b4b83cfb77b434e436", 11500000, "Selectable", SELECTABLE},
     {"7b743370ac3e4ec2a1668f5455a8ef8a", 11500000, "TMP_Dropdown", SELECTABLE},
     {"7f2bb546ae68a47c4ac2b8525040f653", 11500000, "NestedViewElement", PLAIN},
-    {"7f2bb546ae68a47c4ac2b8525040f653", 11500000, "NestedViewElement", PLAIN},
     {"86710e43de46f6f4bac7c8e50813a599", 11500000, "AspectRatioFitter", PLAIN},
     {"89f76deb61c9c445680a9a981012eff6", 11500000, "ViewElementLifeCycle", OWNER},
-    {"89f76deb61c9c445680a9a981012eff6", 11500000, "ViewElementLifeCycle", PLAIN},
     {"8a410b213209442fb15a69799f0240a5", 11500000, "PanelEventHandler", PLAIN},
     {"8a8695521f0d02e499659fee002a26c2", 11500000, "GridLayoutGroup", LAYOUT},
     {"8b498fa9789281d48be1ed8c8f91bab3", 11500000, "SimpleLeaveOverlayPageButton", PLAIN},
@@ -81,7 +79,6 @@ static const BuiltinScript scripts[] = {
     {"b9e9c3ea7df1f4d9da2d8dd4ea696a89", 11500000, "ViewElementAnimation", PLAIN},
     {"bfc96180cc9464cce899301591c0e0ba", 11500000, "ViewPageNodeSaveData", PLAIN},
     {"c160cdbd05713425ea73b20814d124df", 11500000, "ViewElementGroup", PLAIN},
-    {"c160cdbd05713425ea73b20814d124df", 11500000, "ViewElementGroup", PLAIN},
     {"c49b4cc203aa6414fae5c798d1d0e7d6", 11500000, "PhysicsRaycaster", PLAIN},
     {"ca819640f53b48919bf7774744f7f15e", 11500000, "TMP_SelectionCaret", GRAPHIC},
     {"cb7c939a806f03341b682c180dc13f08", 11500000, "LayoutGroup", LAYOUT},
@@ -90,7 +87,6 @@ static const BuiltinScript scripts[] = {
     {"d0b148fe25e99eb48b9724523833bab1", 11500000, "EventTrigger", PLAIN},
     {"d199490a83bb2b844b9695cbf13b01ef", 11500000, "InputField", SELECTABLE},
     {"d70b80b53e8394fdaa03e04b476a2097", 11500000, "ViewElementBehaviour", OWNER},
-    {"d70b80b53e8394fdaa03e04b476a2097", 11500000, "ViewElementBehaviour", PLAIN},
     {"da2d8f78aa4b74afcb2c0cfcbe9b7370", 11500000, "ViewSystemSaveDataBase", PLAIN},
     {"dc42784cf147c0c48a680349fa168899", 11500000, "GraphicRaycaster", PLAIN},
     {"dcac48cf784184654b6820c6db403264", 11500000, "ViewElementRuntimePool", PLAIN},
