@@ -2,11 +2,6 @@
 
 #include <inttypes.h>
 
-enum {
-    LARGE_HIERARCHY = 150,
-    MEDIUM_HIERARCHY = 50,
-};
-
 static const char *const classifications[BLOCKER_KINDS + 1] = {
     "PinnedByUniqueOrSingleton", "NeedsOwnerMigration",  "NeedsEventCleanup",
     "NeedsAsyncLifetime",        "NeedsStaticOwnership", "InsufficientRuntimeData"};
@@ -109,8 +104,7 @@ static const char *action_without_target(const Candidate *candidate) {
     if (can_be_pooled(candidate)) {
         return "Collect runtime cost and usage evidence";
     }
-    if (candidate->usage == USAGE_PLACED &&
-        candidate->counts[COUNT_GAME_OBJECTS] >= LARGE_HIERARCHY) {
+    if (is_large_and_placed(candidate)) {
         return "Load it on demand instead of placing it in the scene";
     }
     return candidate->usage == USAGE_PLACED || candidate->usage == USAGE_NESTED
@@ -126,8 +120,7 @@ static void choose_status(Arena *arena, Candidate *candidate) {
     } else if (blocker) {
         const char *fix = arena_printf(arena, "ix or review %s at %s:%u", rules[blocker->rule].name,
                                        blocker->path, (unsigned)blocker->line);
-        bool to_move = !can_be_pooled(candidate) && candidate->usage == USAGE_PLACED &&
-                       candidate->counts[COUNT_GAME_OBJECTS] >= LARGE_HIERARCHY;
+        bool to_move = !can_be_pooled(candidate) && is_large_and_placed(candidate);
         set_status(
             decision, destroys(candidate) ? STATUS_NEEDS_CODE_REVIEW : STATUS_NEEDS_CODE_MIGRATION,
             0.25, arena_printf(arena, "F%s%s", fix, to_move ? ", then load it on demand" : ""));

@@ -16,7 +16,6 @@
 #include <wchar.h>
 
 enum {
-    MAX_THREADS = 64,
     STACK_SIZE = 16 << 20,
 };
 

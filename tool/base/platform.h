@@ -35,6 +35,8 @@ void list_files(Arena *arena, const char *root, const Strings *folders,
 void parallel_for(Arena *arena, const char *label, size_t count,
                   void (*work)(Arena *arena, size_t index, void *user), void *user);
 
+#define MAX_THREADS 64
+
 // 0 means one for each core.
 void set_thread_count(size_t count);
 

@@ -43,6 +43,14 @@ char *path_stem(Arena *arena, const char *path) {
     return arena_text(arena, name, dot ? (size_t)(dot - name) : strlen(name));
 }
 
+char *with_slashes(Arena *arena, const char *path) {
+    char *copy = arena_string(arena, path);
+    for (char *at = copy; (at = strchr(at, '\\'));) {
+        *at = '/';
+    }
+    return copy;
+}
+
 bool is_utf8(const char *text, size_t size) {
     json_t *string = json_stringn(text, size);
     json_decref(string);

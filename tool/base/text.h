@@ -24,6 +24,9 @@ bool has_extension(const char *path, const char *extension);
 // The file's name with no folder or extension.
 char *path_stem(Arena *arena, const char *path);
 
+// A copy with each backslash turned into a slash.
+char *with_slashes(Arena *arena, const char *path);
+
 bool is_utf8(const char *text, size_t size);
 
 // The line, from 1, on which `at` lies.

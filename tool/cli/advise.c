@@ -74,6 +74,9 @@ static int read_snapshots(Arena *arena, const Strings *paths, Snapshots *snapsho
         EACH(earlier, snapshots) {
             is_repeat |= is_same_file(earlier->path, *path);
         }
+        if (is_repeat) {
+            continue;
+        }
         Snapshot snapshot = {.path = *path, .order = snapshots->count};
         Fault fault;
         json_t *document = read_json(arena, *path, &fault);
@@ -82,9 +85,7 @@ static int read_snapshots(Arena *arena, const Strings *paths, Snapshots *snapsho
         if (fault.cause) {
             return fail(arena, describe_fault(arena, *path, fault));
         }
-        if (!is_repeat) {
-            PUSH(arena, snapshots, snapshot);
-        }
+        PUSH(arena, snapshots, snapshot);
     }
     return EXIT_FINE;
 }

@@ -6,7 +6,6 @@
 
 enum {
     PROBLEMS_SHOWN = 20,
-    MAX_JOBS = 64,
 };
 
 const char *const weir_version = WEIR_VERSION;
@@ -37,9 +36,9 @@ int choose(Arena *arena, const char *option, const char *value, const char *cons
 int set_jobs(Arena *arena, const char *value) {
     char *end = NULL;
     long jobs = strtol(value, &end, 10);
-    if (*end || jobs < 1 || jobs > MAX_JOBS) {
-        return fail(arena,
-                    arena_printf(arena, "--jobs takes a number from 1 to 64, not \"%s\"", value));
+    if (*end || jobs < 1 || jobs > MAX_THREADS) {
+        return fail(arena, arena_printf(arena, "--jobs takes a number from 1 to %d, not \"%s\"",
+                                        MAX_THREADS, value));
     }
     set_thread_count((size_t)jobs);
     return EXIT_FINE;

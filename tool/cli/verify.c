@@ -49,10 +49,7 @@ static int disable_rule(Arena *arena, VerifyOptions *options, const char *name) 
 
 // As a Windows user or a shell's completion would type it too.
 static const char *normal_glob(Arena *arena, const char *typed) {
-    char *glob = arena_string(arena, typed);
-    for (char *at = glob; *at; at++) {
-        *at = (char)(*at == '\\' ? '/' : *at);
-    }
+    char *glob = with_slashes(arena, typed);
     for (size_t length = strlen(glob); length && glob[length - 1] == '/';) {
         glob[--length] = '\0';
     }

@@ -15,15 +15,12 @@ static char *string_in(Arena *arena, const json_t *object, const char *key) {
 static const char *read_row(Arena *arena, const json_t *object, SnapshotRow *row) {
     char *name = string_in(arena, object, "sourceName");
     char *guid = string_in(arena, object, "prefabGuid");
-    char *path = string_in(arena, object, "prefabPath");
+    char *path = with_slashes(arena, string_in(arena, object, "prefabPath"));
     while (one_of(name, "*(Clone)")) {
         name[strlen(name) - strlen("(Clone)")] = '\0';
     }
     for (char *at = guid; *at; at++) {
         *at = (char)tolower((unsigned char)*at);
-    }
-    for (char *at = path; (at = strchr(at, '\\'));) {
-        *at = '/';
     }
     *row = (SnapshotRow){.name = name, .guid = guid, .path = path, .metrics[METRIC_ROWS] = 1};
     for (size_t i = METRIC_ROWS + 1; i < METRIC_KINDS; i++) {

@@ -167,6 +167,17 @@ typedef struct Candidate {
 
 typedef ARRAY(Candidate) Candidates;
 
+// In GameObjects; both are inclusive.
+enum {
+    LARGE_HIERARCHY = 150,
+    MEDIUM_HIERARCHY = 50,
+};
+
+static inline bool is_large_and_placed(const Candidate *candidate) {
+    return candidate->usage == USAGE_PLACED &&
+           candidate->counts[COUNT_GAME_OBJECTS] >= LARGE_HIERARCHY;
+}
+
 typedef struct Report {
     const char *timestamp;
     const char *mode;

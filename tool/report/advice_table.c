@@ -8,7 +8,6 @@
 enum {
     COLUMNS = 6,
     LEAST_ROWS = 10,
-    LARGE = 150,
 };
 
 typedef struct Row {
@@ -18,8 +17,7 @@ typedef struct Row {
 static bool calls_for_action(const Candidate *candidate) {
     const Decision *decision = &candidate->decision;
     return decision->status != STATUS_PINNED &&
-           (decision->target != POLICY_UNDETERMINED ||
-            (candidate->usage == USAGE_PLACED && candidate->counts[COUNT_GAME_OBJECTS] >= LARGE));
+           (decision->target != POLICY_UNDETERMINED || is_large_and_placed(candidate));
 }
 
 static int compare_ranks(const void *left, const void *right) {
