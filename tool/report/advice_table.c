@@ -45,20 +45,27 @@ static const char *now_text(Arena *arena, const Candidate *candidate) {
     return pool ? arena_printf(arena, "%s (%s)", policy, pool) : policy;
 }
 
-static Row row_for(Arena *arena, const Candidate *candidate, const char *label) {
+static Listed row_for(Arena *arena, const Report *report, const Candidate *candidate,
+                      const char *label) {
+    (void)report;
     static const char *const frees[] = {"-", "instances", "instances, assets"};
     const Decision *decision = &candidate->decision;
     int64_t objects = candidate->counts[COUNT_GAME_OBJECTS];
-    return (Row){{label, bytes_cell(arena, &candidate->assets.own),
-                  bytes_cell(arena, &candidate->assets.all),
-                  objects == UNKNOWN ? "?"
-                                     : arena_printf(arena, "%" PRId64 "%s", objects,
-                                                    candidate->complete ? "" : "+"),
-                  now_text(arena, candidate),
-                  decision->target == POLICY_UNDETERMINED
-                      ? "-"
-                      : policy_text(arena, decision->target, decision->target_keep_count),
-                  frees[decision->frees], status_names[decision->status], decision->next_action}};
+    Row row = {{label, bytes_cell(arena, &candidate->assets.own),
+                bytes_cell(arena, &candidate->assets.all),
+                objects == UNKNOWN
+                    ? "?"
+                    : arena_printf(arena, "%" PRId64 "%s", objects, candidate->complete ? "" : "+"),
+                now_text(arena, candidate),
+                decision->target == POLICY_UNDETERMINED
+                    ? "-"
+                    : policy_text(arena, decision->target, decision->target_keep_count),
+                frees[decision->frees], status_names[decision->status], decision->next_action}};
+    return (Listed){.row = row,
+                    .amounts = {0, (double)known_bytes(&candidate->assets.own),
+                                (double)known_bytes(&candidate->assets.all), (double)objects},
+                    .candidate = candidate,
+                    .calls_for_action = calls_for_action(candidate)};
 }
 
 Listing list_prefabs(Arena *arena, const Report *report) {
@@ -73,20 +80,7 @@ Listing list_prefabs(Arena *arena, const Report *report) {
         {"Status", 'l', "What stands between it and a safe change."},
         {"Next", 'l', ""},
         {0}};
-    Listing listing = {.columns = columns};
-    Strings labels = label_candidates(arena, report);
-    for (size_t i = 0; i < labels.count; i++) {
-        const Candidate *candidate = &report->candidates.items[i];
-        if (!candidate->source) {
-            PUSH(arena, &listing.rows,
-                 (Listed){.row = row_for(arena, candidate, labels.items[i]),
-                          .amounts = {0, (double)known_bytes(&candidate->assets.own),
-                                      (double)known_bytes(&candidate->assets.all),
-                                      (double)candidate->counts[COUNT_GAME_OBJECTS]},
-                          .candidate = candidate,
-                          .calls_for_action = calls_for_action(candidate)});
-        }
-    }
+    Listing listing = list_candidates(arena, report, columns, false, row_for);
     SORT(&listing.rows, compare_ranks);
     size_t actions = 0;
     size_t shown = 0;

@@ -37,7 +37,9 @@ static void tell_apart(Arena *arena, const Report *report, Pointers alike, Strin
     }
 }
 
-Strings label_candidates(Arena *arena, const Report *report) {
+// What each candidate is called, in the report's order. Those of one name also get as much of
+// their folder as tells them apart.
+static Strings label_candidates(Arena *arena, const Report *report) {
     size_t count = report->candidates.count;
     Strings labels = {arena_alloc(arena, count * sizeof(char *)), count};
     Table by_name = {0};
@@ -52,6 +54,19 @@ Strings label_candidates(Arena *arena, const Report *report) {
         }
     }
     return labels;
+}
+
+Listing list_candidates(Arena *arena, const Report *report, const Column *columns, bool traced,
+                        RowMaker *make_row) {
+    Listing listing = {.columns = columns};
+    Strings labels = label_candidates(arena, report);
+    for (size_t i = 0; i < labels.count; i++) {
+        const Candidate *candidate = &report->candidates.items[i];
+        if ((candidate->source != NULL) == traced) {
+            PUSH(arena, &listing.rows, make_row(arena, report, candidate, labels.items[i]));
+        }
+    }
+    return listing;
 }
 
 static int compare_causes(const void *left, const void *right) {

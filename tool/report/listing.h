@@ -40,9 +40,12 @@ typedef ARRAY(Cause) Causes;
 
 // listing.c
 
-// What each candidate is called, in the report's order. Those of one name also get as much of
-// their folder as tells them apart.
-Strings label_candidates(Arena *arena, const Report *report);
+typedef Listed RowMaker(Arena *arena, const Report *report, const Candidate *candidate,
+                        const char *label);
+
+// A row for each candidate that a trace has or, unless `traced`, for each that none has.
+Listing list_candidates(Arena *arena, const Report *report, const Column *columns, bool traced,
+                        RowMaker *make_row);
 
 // The cause that blocks the most comes first.
 Causes blocking_causes(Arena *arena, const Report *report);

@@ -59,14 +59,7 @@ Listing list_sources(Arena *arena, const Report *report) {
         {"Status", 'l', "What stands between it and a safe change. A dash means no work is due."},
         {"Next", 'l', ""},
         {0}};
-    Listing listing = {.columns = columns};
-    Strings labels = label_candidates(arena, report);
-    for (size_t i = 0; i < labels.count; i++) {
-        const Candidate *candidate = &report->candidates.items[i];
-        if (candidate->source) {
-            PUSH(arena, &listing.rows, row_for(arena, report, candidate, labels.items[i]));
-        }
-    }
+    Listing listing = list_candidates(arena, report, columns, true, row_for);
     SORT(&listing.rows, compare_savings);
     return listing;
 }
