@@ -83,6 +83,7 @@ install-lib: all
 
 reference:
 	scripts/reference >docs/reference.md
+	for chart in pools programs; do scripts/chart $$chart >docs/$$chart.svg; done
 
 format:
 	scripts/sources | xargs clang-format -i
