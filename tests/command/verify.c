@@ -155,12 +155,13 @@ static void wrong_usage_is_named(void **state) {
     static const char *const cases[][2] = {
         {"verify", "takes one project"},
         {"verify nowhere", "no such folder"},
-        {"verify Assets", "no Assets folder"},
+        {"verify Assets//", "Assets: it is not a Unity project: it has no Assets folder"},
         {"verify . --format xml", "text, json, sarif"},
         {"verify . --disable leak", "event-leak"},
         {"verify . --baseline absent", "absent"},
         {"verify . --baseline other.json", "not a weir baseline"},
         {"verify . -o no/such", "cannot write"},
+        {"verify . -o reports/", "takes the name of a file"},
         {"advise --jobs 0", "1 to 64"},
         {"advise --fast", "not an option"},
         {"pool", "not a command"}};

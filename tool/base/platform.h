@@ -12,7 +12,7 @@
 // Readies the standard streams, and returns the program's arguments, in UTF-8.
 Strings start_process(Arena *arena, int argc, char **argv);
 
-// A path as a user of this system types it, in the form above.
+// A path as a user of this system types it, in the form above, with no slash after its last name.
 const char *typed_path(Arena *arena, const char *typed);
 
 // A file's bytes, with a NUL after them. The caller frees `bytes`.

@@ -60,10 +60,7 @@ static const char *why_no_project(Arena *arena, const char *root) {
 
 int open_project(Arena *arena, const char *root, Project *project, Program *program) {
     if (!project_open(project, arena, root)) {
-        size_t length = strlen(root);
-        length -= length > 1 && root[length - 1] == '/'; // as Windows has dropped it already
-        return fail(
-            arena, arena_printf(arena, "%.*s: %s", (int)length, root, why_no_project(arena, root)));
+        return fail(arena, arena_printf(arena, "%s: %s", root, why_no_project(arena, root)));
     }
     program_open(program, project);
     return EXIT_FINE;

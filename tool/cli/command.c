@@ -19,26 +19,35 @@ static Strings choices_of(Arena *arena, const Option *option) {
     return choices;
 }
 
+// What the option takes, if this value is something else. Otherwise NULL.
+static const char *wanted_instead(const Option *option, const char *value) {
+    double amount = 0;
+    if (same(option->value, "SIZE") && !parse_size(value, &amount)) {
+        return "a size such as 512K, 20MB or 1.5GiB";
+    }
+    if (same(option->value, "N") && !parse_amount(value, &amount)) {
+        return "a number";
+    }
+    return same(option->value, "FILE") && one_of(value, "*/ *\\") ? "the name of a file" : NULL;
+}
+
 // The value to keep. NULL, after a message, if it will not do.
 static const char *checked_value(Arena *arena, const Option *option, const char *value) {
     const char *flag = arena_printf(arena, "--%s", option->name);
     Strings choices = choices_of(arena, option);
-    double amount = 0;
     if (choices.count) {
         int choice = choose(arena, flag, value, choices.items, choices.count);
         return choice < 0 ? NULL : choices.items[choice];
     }
+    const char *wanted = wanted_instead(option, value);
+    if (wanted) {
+        fail(arena, arena_printf(arena, "%s takes %s, not \"%s\"", flag, wanted, value));
+        return NULL;
+    }
     if (one_of(option->value, "FILE DIR ASSET")) {
         return typed_path(arena, value);
     }
-    const char *wanted = same(option->value, "SIZE") && !parse_size(value, &amount)
-                             ? "a size such as 512K, 20MB or 1.5GiB"
-                         : same(option->value, "N") && !parse_amount(value, &amount) ? "a number"
-                                                                                     : NULL;
-    if (wanted) {
-        fail(arena, arena_printf(arena, "%s takes %s, not \"%s\"", flag, wanted, value));
-    }
-    return wanted ? NULL : option->value ? value : "";
+    return option->value ? value : "";
 }
 
 static int print_own_help(Arena *arena, const Command *command) {

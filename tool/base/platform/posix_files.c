@@ -6,8 +6,11 @@
 #include <unistd.h>
 
 const char *typed_path(Arena *arena, const char *typed) {
-    (void)arena;
-    return typed;
+    size_t length = strlen(typed);
+    while (length > 1 && typed[length - 1] == '/') {
+        length--;
+    }
+    return arena_text(arena, typed, length);
 }
 
 const char *last_failure(void) {
