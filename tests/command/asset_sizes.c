@@ -117,6 +117,18 @@ static void each_kind_of_image_is_read(void **state) {
     assert_string_equal(weigh("A.exr", "standalone"), "16384");
 }
 
+static void a_png_with_a_transparent_colour_has_alpha(void **state) {
+    const char colour_types[] = {0, 2, 3}; // grey, RGB and a palette
+    for (size_t i = 0; i < 2 * sizeof colour_types; i++) {
+        char png[] = "\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\x40\0\0\0\x20\x08t\0\0\0crc."
+                     "\0\0\0\3PLTErgbcrc.\0\0\0\0tRNScrc.\0\0\0\0IDATcrc.\0\0\0\0tRNScrc.";
+        png[25] = colour_types[i / 2];
+        png[53] = i % 2 ? 'R' : 'X'; // the second tRNS comes too late to count
+        put_imported("A.png", BYTES(png), "TextureImporter", SPRITE);
+        assert_string_equal(weigh("A.png", "standalone"), i % 2 ? "2048" : "1024");
+    }
+}
+
 static void what_cannot_be_sized_is_unknown(void **state) {
     static const char *const cases[][3] = {
         {"Pointer.png", "version https://git-lfs.github.com/spec/v1\n", "LFS pointer"},
@@ -247,6 +259,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {TEST(a_texture_follows_its_importer),
                                        TEST(the_player_settings_choose_a_phones_format),
                                        TEST(each_kind_of_image_is_read),
+                                       TEST(a_png_with_a_transparent_colour_has_alpha),
                                        TEST(what_cannot_be_sized_is_unknown),
                                        TEST(a_sound_follows_its_load_type),
                                        TEST(each_kind_of_sound_is_read),

@@ -6,7 +6,7 @@
 const char *binary_open(Arena *arena, const char *path, Binary *file) {
     *file = (Binary){.stream = open_input(path)};
     if (!file->stream) {
-        return errno == ENOENT ? "only its .meta is here" : arena_string(arena, strerror(errno));
+        return errno == ENOENT ? "only its .meta is here" : arena_string(arena, last_failure());
     }
     file->size = fseek(file->stream, 0, SEEK_END) == 0 ? ftell(file->stream) : -1;
     const char *fault = file->size < 0 ? "it cannot be read"

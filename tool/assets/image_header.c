@@ -18,6 +18,8 @@
 #include <stb/stb_image.h>
 
 enum {
+    PNG_FIRST_CHUNK = 8,
+    PNG_CHUNK_FRAME = 12, // its length, name and checksum
     TIFF_WIDTH = 256,
     TIFF_HEIGHT = 257,
     TIFF_EXTRA_SAMPLES = 338,
@@ -48,6 +50,21 @@ static int is_at_end(void *user) {
     return cursor->offset >= cursor->file->size;
 }
 
+// A tRNS chunk makes one colour transparent. stb_image looks for it only if there is a palette.
+static bool has_transparent_colour(Binary *file) {
+    int64_t offset = PNG_FIRST_CHUNK;
+    for (int i = 0; i < MOST_ENTRIES && offset < file->size; i++) {
+        if (binary_has(file, offset + 4, "tRNS")) {
+            return true;
+        }
+        if (binary_has(file, offset + 4, "IDAT")) {
+            break;
+        }
+        offset += PNG_CHUNK_FRAME + binary_number(file, offset, 4);
+    }
+    return false;
+}
+
 static bool read_with_stb(Binary *file, Image *image) {
     static const stbi_io_callbacks callbacks = {read_on, skip, is_at_end};
     int width = 0;
@@ -58,9 +75,11 @@ static bool read_with_stb(Binary *file, Image *image) {
     }
     // A BMP's height is negative if its rows go downward.
     *image = (Image){width, llabs(height), channels % 2 == 0, binary_has(file, 0, "#?")};
+    file->big_endian = true;
     if (binary_has(file, 0, "8BPS")) { // stb_image gives every PSD four channels
-        file->big_endian = true;
         image->has_alpha = binary_number(file, 12, 2) > 3;
+    } else if (!image->has_alpha && binary_has(file, 0, "\x89PNG")) {
+        image->has_alpha = has_transparent_colour(file);
     }
     return true;
 }
