@@ -171,17 +171,51 @@ static void the_package_keeps_no_prefab_loaded(void **state) {
     in_editor("Leaks.ThePackageDoesNotHoldAPrefab");
 }
 
+static int validate_shop(const char *folder) {
+    return weir(TEXT("validate Shop %s/snapshot-?.json --trace %s/play.json --max-bytes 1MiB "
+                     "--max-reopen-ms 1000000 --content-ok",
+                     folder, folder));
+}
+
 static void its_snapshots_validate_a_policy(void **state) {
-    const char *validate = "validate Shop Logs/weir/snapshot-?.json --trace " EDITOR_TRACE;
     put_prefabs();
+    in_editor("Shooter.Snapshots");
+    assert_int_equal(validate_shop("Logs/weir"), 0);
+    assert_contains(out, "Validated");
     put_file(POLICIES, policies(row("Shop", "\"policy\": \"KeepN\", \"keepCount\": 1")));
     in_editor("Shooter.Snapshots");
-    assert_int_equal(weir(validate), 0);
+    assert_int_equal(validate_shop("Logs/weir"), 0);
     assert_contains(out, "Shop is KeepN(1), and has 1 queued");
+    assert_contains(out, "Validated");
     look_at(EDITOR_TRACE);
     assert_query(".[] | select(.cat == \"cost\") | .args.kind", "activate added added");
-    in_editor("Shooter.Snapshots forgetful");
-    assert_int_equal(weir(validate), 1);
+}
+
+static void its_snapshots_show_each_fault(void **state) {
+    const char *cases[][2] = {{"forgetful", "Shop grew from 1 to 2 active"},
+                              {"strays", "2 owner-bound Twin are in the global pool"},
+                              {"counted unreleased", "Shop has 2 valid handles at the reopen"},
+                              {"noisy", "2 errors"}};
+    put_prefabs();
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        in_editor(TEXT("Shooter.Snapshots %s", cases[i][0]));
+        assert_int_equal(validate_shop("Logs/weir"), 1);
+        assert_contains(out, cases[i][1]);
+    }
+}
+
+static void a_game_with_addressables_must_count_its_handles(void **state) {
+    put_prefabs();
+    in_editor("Shooter.Build development");
+    in_player("Shooter.Snapshots");
+    assert_int_equal(validate_shop("weir"), 0);
+    assert_contains(out, "does not count asset handles");
+    assert_contains(out, "Incomplete");
+    in_player("Shooter.Snapshots counted");
+    assert_int_equal(validate_shop("weir"), 0);
+    assert_contains(out, "Validated");
+    advise(". --trace " PLAYER_TRACE " --snapshot weir/snapshot-2.json");
+    assert_entry("Shop", ".validHandleCount, .duplicateValidHandleCount", "1 0");
 }
 
 static void a_policy_file_of_the_first_release_is_followed_however_it_is_saved(void **state) {
@@ -269,6 +303,8 @@ int main(void) {
         TEST(instances_that_stay_reachable_are_a_finding_that_names_the_source),
         TEST(the_package_keeps_no_prefab_loaded),
         TEST(its_snapshots_validate_a_policy),
+        TEST(its_snapshots_show_each_fault),
+        TEST(a_game_with_addressables_must_count_its_handles),
         TEST(a_policy_file_of_the_first_release_is_followed_however_it_is_saved),
         TEST(a_bad_policy_file_pools_nothing_and_fails_the_build),
         TEST(a_trace_that_cannot_be_written_does_not_stop_the_game),

@@ -32,10 +32,10 @@ add_custom_command(OUTPUT ${unity_snippets}
           -P ${unity_tests}/snippets.cmake
   DEPENDS ${unity_pages} ${unity_tests}/snippets.cmake VERBATIM)
 
-# The package and the games are built as for the Editor and as for a player. The first manual's code
-# calls GetInstanceID, so it is built as for an Editor before 6.5.
+# The package and the games are built as for the Editor, and as for a player that has Addressables.
+# The first manual's code calls GetInstanceID, so it is built as for an Editor before 6.5.
 set(unity_editor_defines -define:UNITY_6000_5_OR_NEWER -define:UNITY_EDITOR)
-set(unity_player_defines -define:UNITY_6000_5_OR_NEWER)
+set(unity_player_defines -define:UNITY_6000_5_OR_NEWER -define:WEIR_ADDRESSABLES)
 set(unity_released_defines -define:RELEASED -define:UNITY_EDITOR)
 foreach(folder editor player released)
   set(uses UnityEngine Weir.Recorder)

@@ -233,8 +233,14 @@ static Check check_handles(const Judge *judge) {
 
 static Check check_console(const Judge *judge) {
     const Console *console = judge->trial->console;
+    int64_t counted = judge->trial->snapshots[SECOND_RETURN].console_errors;
+    if (counted > 0) {
+        return VERDICT(judge, FAILED, "the snapshots count %" PRId64 " error%s in the console",
+                       counted, plural((size_t)counted));
+    }
     if (!console) {
-        return VERDICT(judge, NOT_CHECKED, "give the console's output with --log");
+        return counted ? VERDICT(judge, NOT_CHECKED, "give the console's output with --log")
+                       : VERDICT(judge, PASSED, "the snapshots count no error in the console");
     }
     return console->errors ? VERDICT(judge, FAILED, "%zu line%s of errors; the first is %s",
                                      console->errors, plural(console->errors), console->first_error)

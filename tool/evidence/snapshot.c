@@ -82,6 +82,7 @@ Fault read_snapshot(Arena *arena, const char *path, Snapshot *snapshot) {
                                 snapshot->timestamp));
     }
     snapshot->idle_bytes = count_field(&input, root, "idleBytes");
+    snapshot->console_errors = count_field(&input, root, "consoleErrors");
     snapshot->may_evict = json_object_get(root, "weirSnapshotVersion") &&
                           json_is_true(json_object_get(root, "budgetEnabled"));
     snapshot->instantiate_ms = amount_field(&input, root, "instantiateMilliseconds");

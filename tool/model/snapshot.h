@@ -70,7 +70,8 @@ typedef struct Snapshot {
     bool knows_handles; // it has the list, and a count for each
     bool may_evict;     // libweir wrote it, under a budget
     int64_t idle_bytes;
-    double instantiate_ms; // a running total
+    int64_t console_errors; // a running total
+    double instantiate_ms;  // a running total
     size_t matched;
     size_t matched_stably;
 } Snapshot;

@@ -21,11 +21,17 @@ namespace Weir
         public InstanceState State;
         public bool IsSpawned;          // by WeirPool, rather than by a pool of the game's
 
+        // Of its last lease. The mode is null if that had no owner. So is the owner, if it is in no instance.
+        public ChildMode? ChildMode;
+        public Instance Owner;
+
         public bool WasUsed;
         public bool IsActivating;
         public bool IsTimed; // it is in the spawner's list of delayed despawns
         public double DespawnAt = double.PositiveInfinity;
         int told; // the scripts before this place have heard that the use started
+
+        public bool HasLivingOwner => ChildMode != null && Owner?.State != InstanceState.Destroyed;
 
         // A listener may despawn it, and then the rest hear of neither the start nor the end.
         public void TellSpawned()

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using UnityEngine;
 using UnityEngine.Pool;
 using Object = UnityEngine.Object;
@@ -52,7 +53,9 @@ namespace Weir
         // An owner that is in no instance gets a negative number, which no instance has.
         public void Lease(Instance instance, GameObject owner = null, ChildMode mode = ChildMode.DestroyWithOwner)
         {
-            int ownerId = owner == null ? 0 : Around(owner.transform)?.Id ?? (owner.GetHashCode() | int.MinValue);
+            instance.ChildMode = owner == null ? (ChildMode?)null : mode;
+            instance.Owner = owner == null ? null : Around(owner.transform);
+            int ownerId = owner == null ? 0 : instance.Owner?.Id ?? (owner.GetHashCode() | int.MinValue);
             instance.State = InstanceState.InUse;
             Recorder.Leased(instance.Template.Source, instance.Id, ownerId, mode);
         }
@@ -83,10 +86,13 @@ namespace Weir
             Sweep(all.Count);
         }
 
-        public Snapshot Count()
+        public void Count(Snapshot snapshot)
         {
             SweepAll();
-            return new Snapshot(recording.Templates, all, instantiateMilliseconds);
+            snapshot.instantiateMilliseconds = instantiateMilliseconds;
+            ILookup<Template, Instance> living =
+                all.Where(it => it.State != InstanceState.Destroyed).ToLookup(it => it.Template);
+            foreach (Template template in recording.Templates) snapshot.Add(template, living[template]);
         }
 
         int NextId => lastId % int.MaxValue + 1;
@@ -112,6 +118,7 @@ namespace Weir
                 MarkDestroyed(instance);
                 instance.Template.Leaks?.Watch(instance);
                 instance.Root = null;
+                instance.Owner = null;
                 instance.Scripts = Array.Empty<MonoBehaviour>();
             }
         }

@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Threading;
 using UnityEngine;
 
 namespace Weir
@@ -14,6 +15,7 @@ namespace Weir
         public readonly bool IsOn;
         int reviewedCollections;
         int snapshots;
+        int consoleErrors;
         bool warnedOfError;
 
         public Recording(RecordingMode mode)
@@ -28,10 +30,10 @@ namespace Weir
                 File.Move(file, previous);
             });
             IsOn = true;
+            Application.logMessageReceivedThreaded += OnLog;
             if (path == null) return;
             Recorder = new Recorder(path);
             Recorder.SetChecks(true, mode == RecordingMode.Rehearsal);
-            Application.logMessageReceivedThreaded += OnLog;
             if (Recorder.Error == null) Debug.Log("weir: recording to " + path);
         }
 
@@ -59,8 +61,12 @@ namespace Weir
                                                  policy == Policy.KeepN ? keeps : 0, unique, containsUnique);
         }
 
-        public string WriteSnapshot(Snapshot snapshot) =>
-            Write($"snapshot-{++snapshots}.json", file => File.WriteAllText(file, JsonUtility.ToJson(snapshot, true)));
+        public string WriteSnapshot(Snapshot snapshot)
+        {
+            snapshot.consoleErrors = consoleErrors;
+            string json = JsonUtility.ToJson(snapshot, true);
+            return Write($"snapshot-{++snapshots}.json", file => File.WriteAllText(file, json));
+        }
 
         public void EndFrame()
         {
@@ -101,7 +107,9 @@ namespace Weir
 
         void OnLog(string message, string stack, LogType type)
         {
-            if (type != LogType.Log && type != LogType.Warning) Recorder.Finding("console-error", message);
+            if (type == LogType.Log || type == LogType.Warning) return;
+            Interlocked.Increment(ref consoleErrors);
+            Recorder.Finding("console-error", message);
         }
 
         void WarnOfError()

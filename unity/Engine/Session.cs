@@ -66,6 +66,7 @@ namespace Weir
             Quit();
             isClosed = false;
             Application.quitting += Quit;
+            WeirTrace.AssetHandles = null;
             bool rehearse = Array.IndexOf(Environment.GetCommandLineArgs(), RehearsalKey) >= 0;
 #if UNITY_EDITOR
             rehearse |= UnityEditor.SessionState.GetBool(RehearsalKey, false);

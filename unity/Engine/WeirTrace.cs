@@ -1,4 +1,7 @@
+using System;
+using System.Collections.Generic;
 using UnityEngine;
+using Object = UnityEngine.Object;
 
 namespace Weir
 {
@@ -26,6 +29,12 @@ namespace Weir
                 else if (value != mode) Debug.LogWarning("weir: set WeirTrace.Mode before the first Spawn.");
             }
         }
+
+        /// <summary>
+        /// Gives a snapshot the key of each valid Addressables handle that the game holds. If it is
+        /// null in a project that has Addressables, the handles are unknown. Set it in each run.
+        /// </summary>
+        public static Func<IEnumerable<string>> AssetHandles { get; set; }
 
         /// <summary>Says how many idle instances your pool keeps: int.MaxValue for all.</summary>
         public static void Join(Object prefab, int keepCount, bool unique = false, bool containsUnique = false)
@@ -86,7 +95,14 @@ namespace Weir
         public static string Snapshot()
         {
             Session session = mode == RecordingMode.Off ? null : Session.Start();
-            return session?.Recording.WriteSnapshot(session.Instances.Count());
+            if (session == null) return null;
+            IEnumerable<string> keys = AssetHandles?.Invoke();
+#if !WEIR_ADDRESSABLES
+            keys = keys ?? Array.Empty<string>();
+#endif
+            Snapshot snapshot = keys == null ? new Snapshot() : new SnapshotWithHandles(keys);
+            session.Instances.Count(snapshot);
+            return session.Recording.WriteSnapshot(snapshot);
         }
 
         static Session Recorded(Object prefab) => mode == RecordingMode.Off ? null : Session.For(prefab);

@@ -1,6 +1,7 @@
 // The game that goes round the whole loop, on the manual's Gun and Bullet. Each run prints how many
 // instances it made.
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using StandIns;
 using UnityEngine;
@@ -76,27 +77,46 @@ static class Shooter
         System.Diagnostics.Process.GetCurrentProcess().Kill();
     }
 
+    // Two visits to the shop, whose two rows come from a pool of the game's. Each argument but
+    // "counted" is a fault.
+    public static void Snapshots()
+    {
+        Begin();
+        var handles = new List<string>();
+        var rows = new List<GameObject>();
+        if (Arguments.Contains("counted")) WeirTrace.AssetHandles = () => handles;
+#if UNITY_EDITOR
+        Editor.Click("Tools/weir/Take Snapshot");
+#else
+        WeirTrace.Snapshot();
+#endif
+        WeirTrace.Join(Prefab("Twin"), 0);
+        for (int visit = 0; visit < 2; visit++)
+        {
+            handles.Add("Shop");
+            GameObject shop = WeirPool.Spawn(Prefab("Shop"));
+            WeirTrace.AddCost(shop, WeirTrace.Now());
+            Transform list = Arguments.Contains("strays") ? null : shop.transform;
+            rows.RemoveAll(row => row == null);
+            while (rows.Count < 2) rows.Add(WeirTrace.Instantiate(Prefab("Twin"), list));
+            rows.ForEach(row => WeirTrace.Leased(Prefab("Twin"), row, shop));
+            WeirTrace.Snapshot();
+
+            rows.ForEach(WeirTrace.Returned);
+            if (!Arguments.Contains("forgetful")) WeirPool.Despawn(shop);
+            if (!Arguments.Contains("unreleased")) handles.Clear();
+            if (Arguments.Contains("noisy")) Debug.LogError("The shop has no till.");
+            Engine.EndFrame();
+            WeirTrace.Snapshot();
+        }
+        Engine.Quit();
+    }
+
 #if UNITY_EDITOR
     public static void Rehearse()
     {
         Editor.Click("Tools/weir/Rehearse");
         Play();
-    }
-
-    public static void Snapshots()
-    {
-        Begin();
-        Editor.Click("Tools/weir/Take Snapshot");
-        for (int visit = 0; visit < 2; visit++)
-        {
-            GameObject shop = WeirPool.Spawn(Prefab("Shop"));
-            WeirTrace.AddCost(shop, WeirTrace.Now());
-            WeirTrace.Snapshot();
-            if (!Arguments.Contains("forgetful")) WeirPool.Despawn(shop);
-            Engine.EndFrame();
-            WeirTrace.Snapshot();
-        }
-        Engine.Quit();
     }
 
     public static void Build()
