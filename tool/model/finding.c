@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-#define RULE_INFO(rule, name, function, ...) {name, __VA_ARGS__},
+#define RULE_INFO(rule, name, function, plain_classes, ...) {name, __VA_ARGS__},
 const RuleInfo rules[RULE_COUNT] = {RULE_LIST(RULE_INFO)};
 
 #define RULE_NAME(rule, name, ...) name,

@@ -35,7 +35,6 @@ typedef enum Severity {
 
 typedef struct RuleInfo {
     const char *name;
-    const char *plain_classes;
     Concern concern;
     Blocker blocker;
     const char *summary;

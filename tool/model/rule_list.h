@@ -8,10 +8,7 @@
     "WebCamTexture Material Mesh Sprite AudioClip ComputeBuffer GraphicsBuffer Allocator WWW "     \
     "DownloadHandlerTexture DownloadHandlerAudioClip ScreenCapture CoreUtils RTHandles"
 
-// One that has a library's pool, or may have a pool of its own, has one of these.
-#define LIBRARY_POOL_WORDS                                                                         \
-    "ObjectPool LinkedPool ListPool HashSetPool DictionaryPool GenericPool "                       \
-    "ViewElementRequestedPool CreatePool WeirPool LeanPool"
+// One that may have a pool of its own has one of these. library_table.h lists the libraries' words.
 #define OWN_POOL_WORDS "Pop TryPop Dequeue TryDequeue TryTake Instantiate"
 #define POOL_WORDS LIBRARY_POOL_WORDS " " OWN_POOL_WORDS
 

@@ -65,7 +65,7 @@ static void add_components(Program *program, Pointers *classes) {
 static void add_plain_classes(Program *program, Pointers *classes) {
     Pointers files = {0};
     for (size_t rule = 0; rule < RULE_COUNT; rule++) {
-        Pointers wanted = files_with_any_word(program, rules[rule].plain_classes);
+        Pointers wanted = files_with_any_word(program, plain_classes_of[rule]);
         EACH(file, &wanted) {
             if (!((const UnityFile *)*file)->third_party) {
                 PUSH(program->arena, &files, *file);

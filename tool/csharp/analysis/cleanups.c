@@ -69,7 +69,7 @@ static void gather_registered(Gathering *gathering, Judge *judge, const Node *ca
     const char *name = name_of(call);
     const Node *receiver = receiver_of(call);
     const Node *first = argument_of(call, 0);
-    if (!one_of(name, "Subscribe AddCleanup Own Register AddTo") || !receiver || !first) {
+    if (!one_of(name, "Subscribe AddCleanup Own Register " OWNER_TIE) || !receiver || !first) {
         return;
     }
     bool on_scope = is_scope(judge, receiver) && origin_of(judge, receiver) < ORIGIN_SHARED;
@@ -78,7 +78,7 @@ static void gather_registered(Gathering *gathering, Judge *judge, const Node *ca
     } else if ((on_scope && same(name, "AddCleanup")) ||
                (same(name, "Register") && is_lifetime_token(judge, receiver))) {
         gather_delegate(gathering, judge, first);
-    } else if (on_scope || (same(name, "AddTo") && is_component_itself(judge, first))) {
+    } else if (on_scope || (same(name, OWNER_TIE) && is_component_itself(judge, first))) {
         gather_callees(gathering, judge, call,
                        methods_named(judge, on_scope ? first : receiver, "Dispose"));
     }

@@ -110,7 +110,7 @@ static bool is_token_within(const Judge *judge, const Node *expression, int dept
         return false;
     }
     if (!is_bound(binding)) {
-        if (one_of(name, "destroyCancellationToken GetCancellationTokenOnDestroy")) {
+        if (one_of(name, "destroyCancellationToken " DESTROY_TOKEN_GETTER)) {
             return !receiver || is_component_itself(judge, receiver) ||
                    origin_of(judge_of(judge->program, judge->class), receiver) == ORIGIN_OWN;
         }
@@ -250,7 +250,7 @@ static bool shows_within(Judge *judge, const Node *condition, bool value, int de
         return binary_shows(judge, condition, value, depth);
     }
     if (is(condition, N_AWAIT)) {
-        return !value && same(name_of(condition + 1), "SuppressCancellationThrow") &&
+        return !value && same(name_of(condition + 1), CANCELLATION_SUPPRESSOR) &&
                is_given_lifetime_token(judge, condition + 1);
     }
     // The component's own reference is never really null, so such a test is never true.

@@ -5,62 +5,52 @@
 #define SEQUENCE "(sequence)"
 #define ANY "(any)"
 
-#define CONSTRUCTOR "new"
-
 // Whatever is missing here is taken to keep what it is given. The first row that fits counts.
-static const struct {
-    const char *types;
-    const char *members;
-    Effect effect;
-} effects[] = {
+static const KnownCall engine_table[] = {
     // .NET
-    {ANY, "Equals ReferenceEquals ToString GetHashCode GetType CompareTo nameof", EFFECT_NONE},
-    {"string String StringBuilder Console Convert JsonConvert", "*", EFFECT_NONE},
-    {"IEnumerator", "MoveNext", EFFECT_NONE},
-    {"GC", "SuppressFinalize KeepAlive", EFFECT_NONE},
+    {ANY, "Equals ReferenceEquals ToString GetHashCode GetType CompareTo nameof",
+     .effect = EFFECT_NONE},
+    {"string String StringBuilder Console Convert", "*", .effect = EFFECT_NONE},
+    {"IEnumerator", "MoveNext", .effect = EFFECT_NONE},
+    {"GC", "SuppressFinalize KeepAlive", .effect = EFFECT_NONE},
     {"WeakReference Exception ArgumentException InvalidOperationException", CONSTRUCTOR,
-     EFFECT_NONE},
+     .effect = EFFECT_NONE},
     {DELEGATE_TYPES " " COLLECTION_TYPES " Lazy Progress Tuple KeyValuePair", CONSTRUCTOR,
-     EFFECT_WRAPS},
-    {"Delegate Tuple ValueTuple KeyValuePair", "Combine Create", EFFECT_WRAPS},
-    {"Delegate", "Remove RemoveAll", EFFECT_NONE},
-    {COLLECTION_TYPES " " ENGINE, ADDERS, EFFECT_KEEPS},
+     .effect = EFFECT_WRAPS},
+    {"Delegate Tuple ValueTuple KeyValuePair", "Combine Create", .effect = EFFECT_WRAPS},
+    {"Delegate", "Remove RemoveAll", .effect = EFFECT_NONE},
+    {COLLECTION_TYPES " " ENGINE, ADDERS, .effect = EFFECT_KEEPS},
     {COLLECTION_TYPES " " ENGINE,
      REMOVERS " Contains ContainsKey ContainsValue TryGetValue GetValueOrDefault IndexOf "
               "LastIndexOf BinarySearch Sort Reverse Resize ForEach Exists TrueForAll Find "
               "FindAll FindLast FindIndex FindLastIndex ConvertAll",
-     EFFECT_NONE},
+     .effect = EFFECT_NONE},
     {SEQUENCE,
      "Any All Count First FirstOrDefault Last LastOrDefault Single SingleOrDefault Sum Min Max "
      "Average Aggregate ToDictionary ToLookup Where Select SelectMany OrderBy OrderByDescending "
      "ThenBy ThenByDescending GroupBy TakeWhile SkipWhile Skip Take ElementAt Distinct Cast OfType "
      "ToList ToArray ToHashSet Except Intersect",
-     EFFECT_NONE},
-    {SEQUENCE, "Concat Append Prepend Union Zip", EFFECT_WRAPS},
-    {"Task UniTask", "Run RunOnThreadPool Create WhenAll", EFFECT_RUNS},
-    {"CancellationToken", "Register", EFFECT_KEEPS},
+     .effect = EFFECT_NONE},
+    {SEQUENCE, "Concat Append Prepend Union Zip", .effect = EFFECT_WRAPS},
+    {"Task", "Run WhenAll", .effect = EFFECT_RUNS},
+    {"CancellationToken", "Register", .effect = EFFECT_KEEPS},
 
     // Unity
     {"Debug Assert Gizmos Mathf JsonUtility RectTransformUtility LayoutUtility LayoutRebuilder "
      "GUI GUILayout Physics Physics2D Graphics",
-     "*", EFFECT_NONE},
-    {"ExecuteEvents", "Execute ExecuteHierarchy GetEventHandler CanHandleEvent", EFFECT_NONE},
-    {"SceneManager", "MoveGameObjectToScene", EFFECT_NONE},
-    {"WaitUntil WaitWhile ObjectPool LinkedPool", CONSTRUCTOR, EFFECT_WRAPS},
-    {"UnityEvent " ENGINE, "AddListener StartCoroutine RegisterCallback", EFFECT_KEEPS},
-    {ANY, "RemoveListener", EFFECT_NONE},
+     "*", .effect = EFFECT_NONE},
+    {"ExecuteEvents", "Execute ExecuteHierarchy GetEventHandler CanHandleEvent",
+     .effect = EFFECT_NONE},
+    {"SceneManager", "MoveGameObjectToScene", .effect = EFFECT_NONE},
+    {"WaitUntil WaitWhile ObjectPool LinkedPool", CONSTRUCTOR, .effect = EFFECT_WRAPS},
+    {"UnityEvent " ENGINE, "AddListener StartCoroutine RegisterCallback", .effect = EFFECT_KEEPS},
+    {ANY, "RemoveListener", .effect = EFFECT_NONE},
     {"Object " ENGINE,
      OBJECT_STATICS " GetComponent GetComponents GetComponentIn* GetComponentsIn* TryGetComponent "
                     "CompareTag GetInstanceID SetParent IsChildOf LookAt StopCoroutine "
                     "StopAllCoroutines CancelInvoke InvokeRepeating IsInvoking UnregisterCallback "
-                    "SetSelectedGameObject GetCancellationTokenOnDestroy",
-     EFFECT_NONE},
-
-    // ViewSystem. A scope keeps what it is given only until its element is destroyed.
-    {SCOPE_TYPE, "Subscribe AddCleanup", EFFECT_NONE},
-    {SCOPE_TYPE, "Own CreatePool", EFFECT_WRAPS},
-    {POOL_TYPE, CONSTRUCTOR, EFFECT_WRAPS},
-    {POOL_TYPE, "Request Recovery", EFFECT_NONE},
+                    "SetSelectedGameObject " DESTROY_TOKEN_GETTER,
+     .effect = EFFECT_NONE},
 };
 
 // The words that start the name of an undo, for each word that starts the name of what it undoes.
@@ -89,7 +79,7 @@ static bool covers(const Judge *judge, const char *types, const Node *call, Type
     }
     // Another library's Debug is not Unity's.
     if (is(receiver, N_MEMBER) && type.node == receiver && !type.class && !type.is_engine &&
-        !one_of(name_of(root_of(receiver)), "global System Unity* Newtonsoft Cysharp")) {
+        !one_of(name_of(root_of(receiver)), "global System Unity* " LIBRARY_ROOTS)) {
         return false;
     }
     EACH_CHILD(base,
@@ -100,6 +90,18 @@ static bool covers(const Judge *judge, const char *types, const Node *call, Type
     }
     return (!type.class && one_of(type.name, types)) ||
            ((type.is_engine || may_be_component(type.class)) && one_of(ENGINE, types));
+}
+
+static Effect effect_in(const KnownCall *rows, size_t count, const Judge *judge, const Node *call,
+                        Type type) {
+    const char *name = is(call, N_NEW) ? CONSTRUCTOR : name_of(call);
+    for (const KnownCall *row = rows; name && row < rows + count; row++) {
+        if (row->effect && (same(row->members, "*") || one_of(name, row->members)) &&
+            covers(judge, row->types, call, type)) {
+            return row->effect;
+        }
+    }
+    return EFFECT_UNKNOWN;
 }
 
 Effect effect_of(const Judge *judge, const Node *call) {
@@ -115,13 +117,10 @@ Effect effect_of(const Judge *judge, const Node *call) {
     if (same(name, "AddListener") && receiver && !type.name && !type.class) {
         return EFFECT_KEEPS;
     }
-    for (size_t i = 0; name && i < COUNT_OF(effects); i++) {
-        if ((same(effects[i].members, "*") || one_of(name, effects[i].members)) &&
-            covers(judge, effects[i].types, call, type)) {
-            return effects[i].effect;
-        }
-    }
-    return serves(judge, call, POLLS)           ? EFFECT_POLLS
+    Effect effect = effect_in(engine_table, COUNT_OF(engine_table), judge, call, type);
+    effect = effect ? effect : effect_in(library_table, COUNT_OF(library_table), judge, call, type);
+    return effect                               ? effect
+           : serves(judge, call, POLLS)         ? EFFECT_POLLS
            : serves(judge, call, KEEPS_NOTHING) ? EFFECT_NONE
                                                 : EFFECT_UNKNOWN;
 }

@@ -1,25 +1,22 @@
-// What is known of code that has no source in a project: Unity, .NET and ViewSystem.
-// libraries.h has the common packages. A name here counts only where the project declares nothing
+// What is known of code that has no source in a project: Unity and .NET.
+// library_table.h has the libraries. A name here counts only where the project declares nothing
 // that it could stand for.
 #ifndef TOOL_KNOWN_H
 #define TOOL_KNOWN_H
 
 #include "csharp/analysis/libraries.h"
 
-#define SCOPE_TYPE "ViewElementLifetimeScope"
-#define POOL_TYPE "ViewElementRequestedPool"
-#define TASK_TYPES "Task ValueTask UniTask Awaitable"
+#define TASK_TYPES "Task ValueTask Awaitable " LIBRARY_TASK
 #define DELEGATE_TYPES "Action Func Predicate Comparison EventHandler UnityAction Delegate"
 #define EVENT_DATA_TYPES                                                                           \
     "EventArgs BaseEventData PointerEventData AxisEventData CallbackContext InputValue"
 #define OPERATION_TYPES                                                                            \
-    "AsyncOperation AsyncOperationHandle AsyncInstantiateOperation ResourceRequest "               \
-    "AssetBundleRequest AssetBundleCreateRequest UnityWebRequestAsyncOperation"
+    HANDLE_TYPE " AsyncOperation AsyncInstantiateOperation ResourceRequest "                       \
+                "AssetBundleRequest AssetBundleCreateRequest UnityWebRequestAsyncOperation"
 #define OPERATION_STARTERS                                                                         \
     "LoadAsync LoadAssetAsync LoadAssetsAsync LoadAllAssetsAsync LoadFrom* "                       \
-    "LoadSceneAsync UnloadSceneAsync UnloadUnusedAssets InstantiateAsync InitializeAsync "         \
-    "LoadResourceLocationsAsync DownloadDependenciesAsync GetDownloadSizeAsync SendWebRequest "    \
-    "GetLocalizedStringAsync"
+    "LoadSceneAsync UnloadSceneAsync UnloadUnusedAssets InstantiateAsync "                         \
+    "SendWebRequest " LIBRARY_OPERATION_STARTERS
 #define SCENE_OBJECT_TYPES                                                                         \
     "GameObject Transform RectTransform Animator Animation CanvasGroup Canvas Camera Renderer "    \
     "MeshRenderer SkinnedMeshRenderer SpriteRenderer LineRenderer TrailRenderer CanvasRenderer "   \
@@ -28,7 +25,7 @@
     "*Collider2D CharacterController Light VideoPlayer PlayableDirector"
 // They keep what they are given to themselves.
 #define CONTAINER_TYPES                                                                            \
-    "Navigation Entry OptionData PointerEventData NetworkVariable NetworkList Progress IProgress"
+    "Navigation Entry OptionData PointerEventData Progress IProgress " NETWORK_CONTAINERS
 #define COLLECTION_TYPES                                                                           \
     "Array List IList IReadOnlyList ICollection IReadOnlyCollection IEnumerable HashSet ISet "     \
     "SortedSet Queue Stack LinkedList Dictionary IDictionary IReadOnlyDictionary SortedList "      \
@@ -73,16 +70,6 @@
 #define OBJECT_STATICS                                                                             \
     "Destroy DestroyImmediate DontDestroyOnLoad Instantiate InstantiateAsync FindObject* "         \
     "FindAnyObjectByType FindFirstObjectByType ReferenceEquals print nameof"
-
-// What a method or a constructor does with an object or a delegate that it is given.
-typedef enum Effect {
-    EFFECT_UNKNOWN,
-    EFFECT_NONE,  // it keeps nothing once it has returned
-    EFFECT_KEEPS, // its receiver keeps it
-    EFFECT_WRAPS, // its result keeps it
-    EFFECT_RUNS,  // it keeps it until some work ends, which its result stands for
-    EFFECT_POLLS, // it keeps it until a condition holds, or its token is cancelled
-} Effect;
 
 // For a call or a creation that has no callee in the project.
 Effect effect_of(const Judge *judge, const Node *call);

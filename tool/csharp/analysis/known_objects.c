@@ -53,15 +53,6 @@ static const Maker copiers[] = {
     {"MeshFilter", "mesh", MESH},
 };
 
-static const PoolLibrary pool_libraries[] = {
-    {"ObjectPool LinkedPool", "Get", "Release", .clears = "Clear Dispose"},
-    {"ListPool HashSetPool DictionaryPool GenericPool", "Get", "Release", "", .is_static = true},
-    {POOL_TYPE, "Request", "Recovery*", "Dispose", .follows_policy = true, .takes_prefabs = true},
-    {"WeirPool", "Spawn", "Despawn", "", .is_static = true, .follows_policy = true,
-     .takes_prefabs = true},
-    {"LeanPool", "Spawn", "Despawn*", "", .is_static = true, .takes_prefabs = true},
-};
-
 static const NativeKind *kind_of_type(Type type) {
     for (size_t i = 0; !type.class && i < COUNT_OF(kinds); i++) {
         if (one_of(type.name, kinds[i].types)) {

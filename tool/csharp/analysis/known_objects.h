@@ -1,4 +1,4 @@
-// What is known of the engine's native objects, of libraries' pools, and of when Unity calls what.
+// What is known of the engine's native objects, and of when Unity calls what.
 #ifndef TOOL_KNOWN_OBJECTS_H
 #define TOOL_KNOWN_OBJECTS_H
 
@@ -13,7 +13,7 @@
     "GL Shader ComputeShader ImageConversion RenderSettings Cursor GUI* Debug StyleBackground "    \
     "Background Blitter AsyncGPUReadback RenderTargetIdentifier RaycastCommand AudioSource"
 
-#define DESTROYERS "Destroy DestroyImmediate DestroyObject ReleaseTemporary ReleaseInstance"
+#define DESTROYERS "Destroy DestroyImmediate DestroyObject ReleaseTemporary " INSTANCE_RELEASER
 #define DISPOSERS "Dispose Release"
 
 // They give another part of the same GameObject, or of its hierarchy.
@@ -31,27 +31,22 @@
     "Update FixedUpdate LateUpdate OnGUI OnAnimatorIK OnAnimatorMove OnRenderImage OnPreCull "     \
     "OnPreRender OnPostRender OnRenderObject OnWillRenderObject OnCollisionStay* OnTriggerStay* "  \
     "OnMouseDrag OnMouseOver OnDrag"
-#define FRAME_OVERRIDES "OnUpdate OnStateUpdate FixedUpdateNetwork"
+#define FRAME_OVERRIDES "OnUpdate OnStateUpdate " NETWORK_FRAMES
 #define CONTACT_MESSAGES                                                                           \
     "OnCollisionEnter* OnTriggerEnter* OnParticleCollision OnControllerColliderHit"
 #define EVENT_MESSAGES                                                                             \
     "OnPointer* OnMouse* OnBeginDrag OnEndDrag OnDrop OnScroll OnSelect OnSubmit OnBecame* "       \
     "OnCollisionExit* OnTriggerExit* OnRectTransformDimensionsChange OnApplicationFocus "          \
     "OnApplicationPause OnBeforeShow OnStartShow"
-#define BIRTH_MESSAGES                                                                             \
-    "Awake Start OnNetworkSpawn OnStartClient OnStartServer OnStartNetwork OnStartLocalPlayer"
-#define DEATH_MESSAGES                                                                             \
-    "OnDestroy OnApplicationQuit OnNetworkDespawn OnStopClient OnStopServer OnStopNetwork"
+#define BIRTH_MESSAGES "Awake Start " NETWORK_BIRTHS
+#define DEATH_MESSAGES "OnDestroy OnApplicationQuit " NETWORK_DEATHS
 #define INITIALISERS                                                                               \
     "Init Initialize Initialise Construct OnInit OnInitialize OnAwake OnStart OnInjectionFinished"
 #define LISTENER_MESSAGES "OnSpawn OnDespawn"
 #define REUSE_MESSAGES LISTENER_MESSAGES " OnEnable OnDisable OnBeforeShow OnStartShow *Leave"
 
-// Libraries' events and streams that fire in each frame, and the methods of their ITickable.
-#define FRAME_EVENTS                                                                               \
-    "UpdateEvent FixedUpdateEvent LateUpdateEvent EveryUpdate EveryFixedUpdate EveryLateUpdate "   \
-    "*UpdateAsObservable onBeforeRender beginCameraRendering endCameraRendering"
-#define TICKS "Tick FixedTick LateTick"
+// The events that fire in each frame.
+#define FRAME_EVENTS "onBeforeRender beginCameraRendering endCameraRendering " LIBRARY_FRAME_EVENTS
 
 // What a condition reads when it holds for one frame of a press, and when it holds time after time.
 #define PRESSES                                                                                    \
@@ -110,16 +105,6 @@ bool wraps_texture(const Node *call);
 // The argument of the constructors in UnityEngine.Pool that destroys an object.
 #define DESTROYER_PLACE 3
 #define DESTROYER_NAME "actionOnDestroy"
-
-typedef struct PoolLibrary {
-    const char *types;
-    const char *takes;
-    const char *gives;
-    const char *clears;
-    bool is_static;
-    bool follows_policy;
-    bool takes_prefabs; // or else a delegate makes its objects
-} PoolLibrary;
 
 // The library whose pool an expression makes, or names if it is static. Otherwise NULL.
 const PoolLibrary *pool_library_of(const Judge *judge, const Node *expression);

@@ -83,7 +83,7 @@ static bool comes_before_within(const Judge *judge, const Node *a, const Node *b
         return a < (const Node *)calls.items[0];
     }
     if (is(function, N_METHOD) &&
-        (!child(function, R_RETURNS) || has_attribute(function, "Inject"))) {
+        (!child(function, R_RETURNS) || has_attribute(function, INJECTION))) {
         return true; // it is part of making the object
     }
     if (methods_up_to(function)) {

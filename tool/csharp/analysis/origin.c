@@ -95,7 +95,7 @@ static Origin trace_parameter(Question *question, Judge *judge, Binding paramete
         Origin origin = receiver ? trace(question, judge, receiver) : ORIGIN_GIVEN;
         return MIN(origin, ORIGIN_GIVEN);
     }
-    if (!function || has_attribute(function, "Inject")) {
+    if (!function || has_attribute(function, INJECTION)) {
         return function ? ORIGIN_SHARED : ORIGIN_GIVEN;
     }
     Nodes callers = uses_of(judge, bind(judge, child(function, R_NAME)));

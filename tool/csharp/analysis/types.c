@@ -91,7 +91,7 @@ static Type type_of_unseen_call(const Judge *judge, const Node *call, Type outer
                    ? outer
                    : (Type){0};
     }
-    if (same(name, "GetCancellationTokenOnDestroy")) {
+    if (same(name, DESTROY_TOKEN_GETTER)) {
         return (Type){.name = "CancellationToken"};
     }
     const Node *first = argument_of(call, 0);

@@ -1,5 +1,6 @@
 // Follows a value backwards through the whole project.
 #include "csharp/analysis/callers.h"
+#include "csharp/analysis/library_table.h"
 
 enum {
     MAX_STEPS = 600,
@@ -9,8 +10,8 @@ enum {
 // They give their receiver, a part of it, or another view of the same object.
 #define SAME_OBJECT_MEMBERS "gameObject transform Result Task Value Values asset name path"
 #define SAME_OBJECT_CALLS                                                                          \
-    "GetComponent WaitForCompletion ToUniTask ToString First* Last* Single* Find ElementAt Peek "  \
-    "Pop Dequeue TryGetValue Where OrderBy* ToList ToArray GetValueOrDefault LoadAssetAsync"
+    "GetComponent ToString First* Last* Single* Find ElementAt Peek Pop Dequeue TryGetValue "      \
+    "Where OrderBy* ToList ToArray GetValueOrDefault LoadAssetAsync " HANDLE_RESULTS
 
 // They give what their first argument names.
 #define LOADING_CALLS                                                                              \

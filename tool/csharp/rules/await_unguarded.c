@@ -315,9 +315,10 @@ static bool ends_with_component(const Judge *judge, const Node *await) {
     awaited = values.count == 1 ? values.items[0] : awaited;
     // Given the component, UniTask waits in a coroutine of its.
     return (is_given_lifetime_token(judge, awaited) &&
-            !same(name_of(awaited), "SuppressCancellationThrow")) ||
-           (same(name_of(awaited), "WaitForEndOfFrame") &&
-            same(name_of(receiver_of(awaited)), "UniTask") && is(argument_of(awaited, 0), N_THIS));
+            !same(name_of(awaited), CANCELLATION_SUPPRESSOR)) ||
+           (one_of(name_of(awaited), COROUTINE_WAITS) &&
+            same(name_of(receiver_of(awaited)), LIBRARY_TASK) &&
+            is(argument_of(awaited, 0), N_THIS));
 }
 
 // Whether an await is of the component's own method, which throws if the component has gone.

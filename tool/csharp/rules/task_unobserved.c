@@ -61,8 +61,8 @@ static bool can_be_cancelled(const Judge *judge, const Node *call) {
 }
 
 static void judge_dropped_call(Judge *judge, const Node *call) {
-    bool runs_work = one_of(name_of(call), "Run StartNew RunOnThreadPool") &&
-                     one_of(name_of(receiver_of(call)), "Task UniTask Factory");
+    bool runs_work = one_of(name_of(call), "Run StartNew " LIBRARY_RUNNERS) &&
+                     one_of(name_of(receiver_of(call)), "Task Factory " LIBRARY_TASK);
     Spot work = runs_work ? (Spot){judge, argument_of(call, 0)} : callee_of(judge, call);
     const Node *returns = child(work.node, is(work.node, N_METHOD) ? R_RETURNS : R_TYPE);
     if ((!runs_work && !one_of(name_of(returns), TASK_TYPES)) ||
@@ -70,7 +70,7 @@ static void judge_dropped_call(Judge *judge, const Node *call) {
         return;
     }
     // Only a Task hides an error that nobody saw. The others log it.
-    bool hides_errors = runs_work ? !same(name_of(receiver_of(call)), "UniTask")
+    bool hides_errors = runs_work ? !same(name_of(receiver_of(call)), LIBRARY_TASK)
                                   : one_of(name_of(returns), "Task ValueTask");
     const Node *failure =
         hides_errors && work.node ? uncaught_failure(work.judge, work.node) : NULL;

@@ -21,10 +21,13 @@ void judge_nothing(Judge *judge) {
 #define JUDGING_FUNCTION(rule, name, function, ...) function,
 static void (*const judging_functions[RULE_COUNT])(Judge *) = {RULE_LIST(JUDGING_FUNCTION)};
 
+#define PLAIN_CLASSES(rule, name, function, plain_classes, ...) plain_classes,
+const char *const plain_classes_of[RULE_COUNT] = {RULE_LIST(PLAIN_CLASSES)};
+
 static bool is_for_rule(const Class *class, Rule rule) {
     bool found = is_component(class);
-    for (size_t i = 0; !found && *rules[rule].plain_classes && i < class->own_parts; i++) {
-        found = mentions(class->parts.items[i]->node, rules[rule].plain_classes);
+    for (size_t i = 0; !found && *plain_classes_of[rule] && i < class->own_parts; i++) {
+        found = mentions(class->parts.items[i]->node, plain_classes_of[rule]);
     }
     return found;
 }

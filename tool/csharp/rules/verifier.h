@@ -10,4 +10,7 @@ const Component *verify_class(Program *program, Class *class);
 // The same, with its escapes and stale fields too, which only advice needs.
 const Component *study_class(Program *program, Class *class);
 
+// For each rule, the words that make it judge a class which is no component.
+extern const char *const plain_classes_of[RULE_COUNT];
+
 #endif

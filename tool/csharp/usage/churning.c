@@ -66,9 +66,9 @@ static void add_instantiations(Codebase *codebase, const char *name) {
         Spot call = {spot->judge, parent_of(spot->node)};
         // An AssetReference instantiates itself.
         const Node *original =
-            receiver_of(call.node) && (is(receiver_of(call.node), N_ELEMENT) ||
-                                       starts_with(type_of(call.judge, receiver_of(call.node)).name,
-                                                   "AssetReference"))
+            receiver_of(call.node) &&
+                    (is(receiver_of(call.node), N_ELEMENT) ||
+                     one_of(type_of(call.judge, receiver_of(call.node)).name, ASSET_REFERENCES))
                 ? receiver_of(call.node)
                 : argument_of(call.node, 0);
         if (spot->node->role == R_FUNCTION && original && !native_made_by(call.judge, call.node)) {

@@ -132,11 +132,12 @@ void add_give(Pool *pool, Spot call, const Node *item) {
 static void add_operation(Pool *pool, Spot use) {
     const char *name = name_of(use.node);
     const Node *first = is(use.node, N_CALL) ? nth_child(arguments_of(use.node), 0) : NULL;
-    if (one_of(name, pool->library->gives) ||
-        (one_of(name, pool->library->takes) && first && starts_with(first->source, "out "))) {
-        add_give(pool, use,
-                 one_of(name, "Release Despawn Recovery") && first ? argument_of(use.node, 0)
-                                                                   : NULL);
+    if (one_of(name, pool->library->gives)) {
+        add_give(pool, use, first ? argument_of(use.node, 0) : NULL);
+    } else if (one_of(name, pool->library->gives_all) ||
+               (one_of(name, pool->library->takes) && first &&
+                starts_with(first->source, "out "))) {
+        add_give(pool, use, NULL);
     } else if (one_of(name, pool->library->takes) && is(use.node, N_CALL)) {
         add_take(pool, use);
     } else if (one_of(name, pool->library->clears)) {
@@ -229,7 +230,7 @@ static void find_library_pools(Pools *pools, Codebase *codebase) {
             }
             if (library) {
                 add_operation(table_get(&statics, name_of(receiver)), (Spot){judge, *call});
-            } else if (one_of(name_of(*call), "CreatePool GetPool")) {
+            } else if (one_of(name_of(*call), POOL_FACTORIES)) {
                 add_library_pool(pools, (Spot){judge, *call});
             }
         }

@@ -287,8 +287,8 @@ Trail trail_of_slot(Spot access) {
 
 bool destroys_itself(const Judge *judge, const Node *call) {
     const Node *object = argument_of(call, 0);
-    if (is(call, N_CALL) && same(name_of(call), "Despawn") &&
-        same(name_of(receiver_of(call)), "NetworkObject")) {
+    if (is(call, N_CALL) && same(name_of(call), NETWORK_DESTROYER) &&
+        same(name_of(receiver_of(call)), NETWORK_OBJECT)) {
         return !receiver_of(receiver_of(call));
     }
     return is(call, N_CALL) && one_of(name_of(call), DESTROYERS) && object && !is(object, N_THIS) &&
