@@ -2,6 +2,7 @@
 // Ratios the advice and the eviction orders on use that the advisor has not seen: the second half
 // of each rehearsal and of generated traces, and each program's other run.
 #include "../../tests/command/exhaustive.h"
+#include "advice/joining.h"
 #include "advice/plan.h"
 #include "advice/policies.h"
 #include "advice/replay.h"

@@ -173,7 +173,7 @@ static void every_point_equals_replay_and_the_real_program(void **state) {
         play(seed, seed % KINDS, (int64_t)seed % 3, "trace");
         assert_null(read_trace(&scratch, "trace", &recording).cause);
         draw_curves(&scratch, &recording);
-        assert_int_equal(recording.sources.items[PAGE].lanes.count, 2);
+        assert_int_equal(recording.sources.items[PAGE].child_kinds.count, 2);
         for (size_t kind = PAGE; kind <= FREE; kind++) {
             EACH(point, &recording.sources.items[kind].curve) {
                 size_t built = play(seed, kind, point->keeps, NULL);

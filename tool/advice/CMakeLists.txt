@@ -4,8 +4,11 @@ target_sources(weir_tool PRIVATE
   budgets.c
   curves.c
   decision.c
+  explanation.c
   history.c
+  joining.c
   measured.c
+  measured_explanation.c
   observations.c
   optimiser.c
   plan.c

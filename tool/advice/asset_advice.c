@@ -40,7 +40,7 @@ static const char *keeping_sentence(Arena *arena, const Candidate *candidate) {
         should_load_on_demand(candidate) ? "; load it on demand" : "");
 }
 
-static Frees target_frees(const Candidate *candidate) {
+Frees target_frees(const Candidate *candidate) {
     bool keeps_none = candidate->decision.target == POLICY_DESTROY_ON_RECOVERY;
     if (!changes_policy(candidate) || reuses_more(candidate)) {
         return FREES_NOTHING;
@@ -67,10 +67,9 @@ static const char *freeing_reason(Arena *arena, const Candidate *candidate) {
                                                        : "it has none of its own");
 }
 
-void advise_on_assets(Arena *arena, Candidate *candidate) {
+void explain_assets(Arena *arena, Candidate *candidate) {
     Decision *decision = &candidate->decision;
     const AssetBytes *assets = &candidate->assets;
-    decision->frees = target_frees(candidate);
     if (assets->own.bytes) {
         decision->asset_advice = keeping_sentence(arena, candidate);
         PUSH(arena, &decision->reasons, arena_printf(arena, "%s.", decision->asset_advice));

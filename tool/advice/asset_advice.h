@@ -8,7 +8,9 @@
 // Whether only its own instances would keep many bytes loaded, once code has released it.
 bool holds_large_assets(const Candidate *candidate);
 
-// Fills in what its target frees and what keeps it loaded, and adds the reasons.
-void advise_on_assets(Arena *arena, Candidate *candidate);
+Frees target_frees(const Candidate *candidate);
+
+// Says what keeps it loaded, and adds the reasons for what its decision frees.
+void explain_assets(Arena *arena, Candidate *candidate);
 
 #endif

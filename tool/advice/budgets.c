@@ -25,7 +25,7 @@ static int compare_budgets(const void *left, const void *right) {
 
 static size_t affordable_budgets(const Report *report) {
     const Recording *recording = report->recording;
-    bool replays = report->plan.is_for_libweir || shared_asset_bytes(recording, NULL) > 0;
+    bool replays = report->plan.keep_all.builds != NULL;
     size_t work = recording->sources.count * WORK_OF_A_SOURCE + replays * recording->step_count * 3;
     return MIN(MAX(ALL_WORK / work, LEAST_BUDGETS), MOST_STEPS);
 }
@@ -103,7 +103,7 @@ static Budgets choose_budgets(Arena *arena, Report *report) {
     return budgets;
 }
 
-static Report advised_within(Arena *arena, const Report *report, const Baseline *baseline,
+static Report advised_within(Arena *arena, const Report *report, const ScoringData *scoring,
                              double budget) {
     size_t count = report->recording->sources.count;
     Report other = {.project = report->project,
@@ -122,7 +122,7 @@ static Report advised_within(Arena *arena, const Report *report, const Baseline 
             other.by_source[copy->source - report->recording->sources.items] = copy;
         }
     }
-    choose_advice(arena, &other, baseline, budget);
+    choose_advice(arena, &other, scoring, budget);
     decide_all(arena, &other);
     return other;
 }
@@ -132,8 +132,9 @@ void advise_other_budgets(Arena *arena, Report *report) {
         return;
     }
     Budgets budgets = choose_budgets(arena, report);
-    Baseline baseline = baseline_for(arena, report);
+    ScoringData *scoring = prepare_scoring(arena, report);
     EACH(budget, &budgets) {
-        PUSH(arena, &report->alternatives, advised_within(arena, report, &baseline, *budget));
+        PUSH(arena, &report->alternatives, advised_within(arena, report, scoring, *budget));
     }
+    free_scoring(scoring);
 }

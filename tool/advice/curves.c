@@ -1,190 +1,192 @@
-// Think of a source's queue as numbered shelves. An element that is handed back goes on the lowest
-// empty one, a request takes from the lowest full one, and KeepN has only the first N. What happens
-// on a shelf does not depend on those above it, so one tally for each shelf answers for every N.
+// Number the places in a source's queue. An element that is handed back goes in the lowest empty
+// place, a request takes from the lowest full one, and KeepN has only the first N. What happens in
+// a place does not depend on those above it, so one tally for each place answers for every N.
 //
-// An owner's instances differ in the children that they hold, so each N is followed on its own.
-// So it is for a source that is sometimes queued whatever its policy.
+// An owner's instances differ in the children that they hold, so each N is simulated on its own.
+// The same goes for a source that is sometimes queued whatever its policy.
 #include "advice/curves.h"
 
 #include "advice/asset_curves.h"
 
-typedef struct Shelf {
+typedef struct Place {
     double hits;
     double seconds; // full; while it is, less the time at which it was filled
-} Shelf;
+} Place;
 
-// Full shelves, from `low` up to but not including `high`.
-typedef struct Span {
+// From `low` up to but not including `high`.
+typedef struct FullRange {
     uint32_t low;
     uint32_t high;
-} Span;
+} FullRange;
 
-typedef struct Shelves {
-    Shelf *shelves;
-    Span *spans; // the lowest last
-    size_t span_count;
-} Shelves;
+typedef struct Queue {
+    Place *places;
+    FullRange *ranges; // the lowest last
+    size_t range_count;
+} Queue;
 
-// A source under one policy. A stock is the children that one instance holds, by lane.
-typedef struct World {
+// A source under one policy.
+typedef struct Simulation {
     size_t keeps;
     size_t idle;
-    uint32_t *stocks; // of the idle instances, the newest last
-    double bytes;     // of all that is idle
+    uint32_t *idle_children; // a count of each kind for each idle instance, the newest last
+    double bytes;            // of all that is idle
     double since;
     Outcome outcome; // with every build, and the integral of `bytes`
-} World;
+} Simulation;
 
 typedef struct Tally {
     const Source *source;
-    Shelves plain;
-    World *worlds; // or NULL, if shelves will do
-    size_t world_count;
+    Queue queue;
+    Simulation *simulations; // or NULL, if the queue's places will do
+    size_t simulation_count;
 } Tally;
 
 typedef struct Pass {
     const Recording *recording;
     Tally *tallies;
-    uint32_t *
-        *visits; // where there are worlds: what it needs, then its instance's stock in each world
+    // For each visit, counts by kind: the children that it needs, and then those that its instance
+    // holds in each simulation.
+    uint32_t **visits;
 } Pass;
 
-static void shelve(Shelves *plain, double now) {
-    if (!plain->span_count || plain->spans[plain->span_count - 1].low) {
-        plain->spans[plain->span_count++] = (Span){0};
+static void fill_lowest(Queue *queue, double now) {
+    if (!queue->range_count || queue->ranges[queue->range_count - 1].low) {
+        queue->ranges[queue->range_count++] = (FullRange){0};
     }
-    Span *lowest = &plain->spans[plain->span_count - 1];
-    plain->shelves[lowest->high++].seconds -= now;
-    if (plain->span_count > 1 && lowest[-1].low == lowest->high) {
+    FullRange *lowest = &queue->ranges[queue->range_count - 1];
+    queue->places[lowest->high++].seconds -= now;
+    if (queue->range_count > 1 && lowest[-1].low == lowest->high) {
         lowest[-1].low = 0;
-        plain->span_count--;
+        queue->range_count--;
     }
 }
 
 // NULL if all are empty.
-static Shelf *unshelve(Shelves *plain, double now) {
-    if (!plain->span_count) {
+static Place *empty_lowest(Queue *queue, double now) {
+    if (!queue->range_count) {
         return NULL;
     }
-    Span *lowest = &plain->spans[plain->span_count - 1];
-    Shelf *shelf = &plain->shelves[lowest->low++];
-    plain->span_count -= lowest->low == lowest->high;
-    shelf->seconds += now;
-    return shelf;
+    FullRange *lowest = &queue->ranges[queue->range_count - 1];
+    Place *place = &queue->places[lowest->low++];
+    queue->range_count -= lowest->low == lowest->high;
+    place->seconds += now;
+    return place;
 }
 
-static double bytes_of(const Pass *pass, const Source *owner, const uint32_t *stock) {
+static double bytes_of(const Pass *pass, const Source *owner, const uint32_t *held) {
     double bytes = (double)owner->bytes;
-    for (size_t lane = 0; lane < owner->lanes.count; lane++) {
-        const Source *child = &pass->recording->sources.items[owner->lanes.items[lane].child];
-        bytes += (double)child->bytes * stock[lane];
+    for (size_t kind = 0; kind < owner->child_kinds.count; kind++) {
+        const Source *child =
+            &pass->recording->sources.items[owner->child_kinds.items[kind].source];
+        bytes += (double)child->bytes * held[kind];
     }
     return bytes;
 }
 
-static void change_bytes(World *world, double change, double now) {
-    world->outcome.mean_bytes += world->bytes * (now - world->since);
-    world->since = now;
-    world->bytes += change;
-    world->outcome.retained_bytes = MAX(world->outcome.retained_bytes, world->bytes);
+static void change_bytes(Simulation *simulation, double change, double now) {
+    simulation->outcome.mean_bytes += simulation->bytes * (now - simulation->since);
+    simulation->since = now;
+    simulation->bytes += change;
+    simulation->outcome.retained_bytes = MAX(simulation->outcome.retained_bytes, simulation->bytes);
 }
 
-static void count_build(World *world, const Source *source) {
-    world->outcome.rebuilds++;
-    world->outcome.rebuild_ms += rebuild_ms_of(source);
+static void count_build(Simulation *simulation, const Source *source) {
+    simulation->outcome.rebuilds++;
+    simulation->outcome.rebuild_ms += rebuild_ms_of(source);
 }
 
-// `need` and `stock` are the visit's. Stock that it does not need stays idle while it is open.
-static void step_world(const Pass *pass, World *world, const Step *step, const uint32_t *need,
-                       uint32_t *stock) {
+// Children that the instance holds, but the visit does not needed, stay idle while it is open.
+static void simulate_step(const Pass *pass, Simulation *simulation, const Step *step,
+                          const uint32_t *needed, uint32_t *held) {
     const Source *owner = &pass->recording->sources.items[step->source];
-    size_t lanes = owner->lanes.count;
-    if (step->kind == STEP_OPEN && world->idle) {
-        memcpy(stock, world->stocks + --world->idle * lanes, lanes * sizeof *stock);
-        change_bytes(world, -(double)owner->bytes, step->seconds);
+    size_t kinds = owner->child_kinds.count;
+    if (step->kind == STEP_OPEN && simulation->idle) {
+        memcpy(held, simulation->idle_children + --simulation->idle * kinds, kinds * sizeof *held);
+        change_bytes(simulation, -(double)owner->bytes, step->seconds);
     } else if (step->kind == STEP_OPEN) {
-        count_build(world, owner);
-    } else if (step->kind == STEP_GROW) {
+        count_build(simulation, owner);
+    } else if (step->kind == STEP_ADD_CHILD) {
         const Source *child =
-            &pass->recording->sources.items[owner->lanes.items[step->value].child];
-        if (stock[step->value] < need[step->value]) {
-            stock[step->value]++;
-            count_build(world, child);
+            &pass->recording->sources.items[owner->child_kinds.items[step->value].source];
+        if (held[step->value] < needed[step->value]) {
+            held[step->value]++;
+            count_build(simulation, child);
         } else {
-            change_bytes(world, -(double)child->bytes, step->seconds);
+            change_bytes(simulation, -(double)child->bytes, step->seconds);
         }
-    } else if (world->idle < world->keeps || (step->kind == STEP_CLOSE && step->value)) {
-        memcpy(world->stocks + world->idle++ * lanes, stock, lanes * sizeof *stock);
-        change_bytes(world, bytes_of(pass, owner, need), step->seconds);
+    } else if (simulation->idle < simulation->keeps || (step->kind == STEP_CLOSE && step->value)) {
+        memcpy(simulation->idle_children + simulation->idle++ * kinds, held, kinds * sizeof *held);
+        change_bytes(simulation, bytes_of(pass, owner, needed), step->seconds);
     } else {
-        change_bytes(world, bytes_of(pass, owner, need) - bytes_of(pass, owner, stock),
+        change_bytes(simulation, bytes_of(pass, owner, needed) - bytes_of(pass, owner, held),
                      step->seconds);
     }
 }
 
 // A prewarmed instance is a visit that ends as it begins, under the one spare number.
-static void step_worlds(Pass *pass, const Tally *tally, const Step *step) {
-    size_t lanes = tally->source->lanes.count;
+static void simulate_step_in_all(Pass *pass, const Tally *tally, const Step *step) {
+    size_t kinds = tally->source->child_kinds.count;
     uint32_t **visit =
         &pass->visits[step->kind == STEP_PREWARM ? pass->recording->visit_numbers : step->visit];
-    if (step->kind == STEP_GROW) {
+    if (step->kind == STEP_ADD_CHILD) {
         (*visit)[step->value]++;
     } else if (step->kind != STEP_CLOSE) {
         free(*visit);
-        *visit = must(calloc((tally->world_count + 1) * lanes + 1, sizeof **visit));
+        *visit = must(calloc((tally->simulation_count + 1) * kinds + 1, sizeof **visit));
     }
-    for (size_t i = 0; i < tally->world_count; i++) {
-        step_world(pass, &tally->worlds[i], step, *visit, *visit + (i + 1) * lanes);
+    for (size_t i = 0; i < tally->simulation_count; i++) {
+        simulate_step(pass, &tally->simulations[i], step, *visit, *visit + (i + 1) * kinds);
     }
 }
 
-static void step_plain(Shelves *plain, const Step *step) {
+static void step_queue(Queue *queue, const Step *step) {
     if (step->kind != STEP_OPEN) {
-        shelve(plain, step->seconds);
+        fill_lowest(queue, step->seconds);
         return;
     }
-    Shelf *shelf = unshelve(plain, step->seconds);
-    if (shelf) {
-        shelf->hits++;
+    Place *place = empty_lowest(queue, step->seconds);
+    if (place) {
+        place->hits++;
     }
 }
 
 static void end_run(Tally *tally, double now) {
-    while (unshelve(&tally->plain, now)) {
+    while (empty_lowest(&tally->queue, now)) {
     }
-    for (World *world = tally->worlds; world && world < tally->worlds + tally->world_count;
-         world++) {
-        change_bytes(world, -world->bytes, now);
-        world->idle = 0;
+    for (Simulation *simulation = tally->simulations;
+         simulation && simulation < tally->simulations + tally->simulation_count; simulation++) {
+        change_bytes(simulation, -simulation->bytes, now);
+        simulation->idle = 0;
     }
 }
 
 static Tally start_tally(Arena *scratch, const Source *source) {
     size_t peak = (size_t)source->peak_idle;
     Tally tally = {.source = source};
-    if (!source->lanes.count && !source->skipped_policy) {
-        tally.plain.shelves = arena_alloc(scratch, peak * sizeof(Shelf));
-        tally.plain.spans = arena_alloc(scratch, (peak + 1) * sizeof(Span));
+    if (!source->child_kinds.count && !source->skipped_policy) {
+        tally.queue.places = arena_alloc(scratch, peak * sizeof(Place));
+        tally.queue.ranges = arena_alloc(scratch, (peak + 1) * sizeof(FullRange));
         return tally;
     }
-    tally.world_count = MIN(peak, MAX_OWNER_KEEPS + 1) + 1;
-    tally.worlds = arena_alloc(scratch, tally.world_count * sizeof(World));
-    for (size_t i = 0; i < tally.world_count; i++) {
-        size_t keeps = tally.worlds[i].keeps = i + 1 < tally.world_count ? i : peak;
+    tally.simulation_count = MIN(peak, MAX_OWNER_KEEPS + 1) + 1;
+    tally.simulations = arena_alloc(scratch, tally.simulation_count * sizeof(Simulation));
+    for (size_t i = 0; i < tally.simulation_count; i++) {
+        size_t keeps = tally.simulations[i].keeps = i + 1 < tally.simulation_count ? i : peak;
         size_t most_idle = source->skipped_policy ? peak : keeps;
-        tally.worlds[i].stocks =
-            arena_alloc(scratch, (most_idle * source->lanes.count + 1) * sizeof(uint32_t));
+        tally.simulations[i].idle_children =
+            arena_alloc(scratch, (most_idle * source->child_kinds.count + 1) * sizeof(uint32_t));
     }
     return tally;
 }
 
-static Curve plain_curve(Arena *arena, const Tally *tally, double per_second) {
+static Curve queue_curve(Arena *arena, const Tally *tally, double per_second) {
     const Source *source = tally->source;
     size_t peak = (size_t)source->peak_idle;
     Curve curve = {arena_alloc(arena, (peak + 1) * sizeof(CurvePoint)), peak + 1};
     for (size_t keeps = 1; keeps <= peak; keeps++) {
         CurvePoint *point = &curve.items[keeps];
-        double share = MAX(tally->plain.shelves[keeps - 1].seconds, 0) * per_second;
+        double share = MAX(tally->queue.places[keeps - 1].seconds, 0) * per_second;
         point->keeps = (int64_t)keeps;
         point->outcome.retained_bytes = (double)keeps * (double)source->bytes;
         point->outcome.mean_bytes = point[-1].outcome.mean_bytes + share * (double)source->bytes;
@@ -192,21 +194,22 @@ static Curve plain_curve(Arena *arena, const Tally *tally, double per_second) {
     for (size_t keeps = peak; keeps-- > 0;) {
         Outcome *outcome = &curve.items[keeps].outcome;
         outcome->rebuilds =
-            curve.items[keeps + 1].outcome.rebuilds + tally->plain.shelves[keeps].hits;
+            curve.items[keeps + 1].outcome.rebuilds + tally->queue.places[keeps].hits;
         outcome->rebuild_ms = outcome->rebuilds * rebuild_ms_of(source);
     }
     return curve;
 }
 
-static Curve worlds_curve(Arena *arena, const Tally *tally, double per_second) {
-    const Outcome *all = &tally->worlds[tally->world_count - 1].outcome;
+static Curve simulated_curve(Arena *arena, const Tally *tally, double per_second) {
+    const Outcome *all = &tally->simulations[tally->simulation_count - 1].outcome;
     Curve curve = {0};
-    for (const World *world = tally->worlds; world < tally->worlds + tally->world_count; world++) {
-        Outcome outcome = world->outcome;
+    for (const Simulation *simulation = tally->simulations;
+         simulation < tally->simulations + tally->simulation_count; simulation++) {
+        Outcome outcome = simulation->outcome;
         outcome.mean_bytes *= per_second;
         outcome.rebuilds = MAX(outcome.rebuilds - all->rebuilds, 0);
         outcome.rebuild_ms = MAX(outcome.rebuild_ms - all->rebuild_ms, 0);
-        PUSH(arena, &curve, (CurvePoint){(int64_t)world->keeps, outcome});
+        PUSH(arena, &curve, (CurvePoint){(int64_t)simulation->keeps, outcome});
     }
     return curve;
 }
@@ -237,17 +240,17 @@ void draw_curves(Arena *arena, Recording *recording) {
             }
         } else if (step.kind == STEP_POLICY || step.kind == STEP_REHEARSE) {
             continue;
-        } else if (pass.tallies[step.source].worlds) {
-            step_worlds(&pass, &pass.tallies[step.source], &step);
+        } else if (pass.tallies[step.source].simulations) {
+            simulate_step_in_all(&pass, &pass.tallies[step.source], &step);
         } else {
-            step_plain(&pass.tallies[step.source].plain, &step);
+            step_queue(&pass.tallies[step.source].queue, &step);
         }
     }
     double per_second = recording->seconds > 0 ? 1 / recording->seconds : 0;
     for (size_t i = 0; i < count; i++) {
         const Tally *tally = &pass.tallies[i];
         recording->sources.items[i].curve =
-            (tally->worlds ? worlds_curve : plain_curve)(arena, tally, per_second);
+            (tally->simulations ? simulated_curve : queue_curve)(arena, tally, per_second);
         size_unused(recording, &recording->sources.items[i]);
     }
     for (size_t i = 0; i <= recording->visit_numbers; i++) {

@@ -17,13 +17,6 @@ static bool can_be_pooled(const Candidate *candidate) {
     return candidate->policy != POLICY_UNKNOWN || candidate->usage == USAGE_SPAWNED;
 }
 
-// A prefab that a trace only names is judged by its size, unless a budget needs its room.
-static bool is_measured(const Candidate *candidate) {
-    return candidate->source &&
-           (candidate->source->opens || candidate->source->peak_idle || !has_prefab(candidate) ||
-            candidate->planned_keeps != keeps_today(candidate));
-}
-
 // Anything else may be spawned too often to load each time.
 static bool is_screen(const Candidate *candidate) {
     return candidate->policy != POLICY_UNKNOWN || candidate->counts[COUNT_GRAPHICS] > 0;
@@ -47,6 +40,7 @@ static void choose_target(Arena *arena, const Report *report, Candidate *candida
         [USAGE_UNKNOWN] = "A scene or prefab could not be read, so how it is used is unknown."};
     Decision *decision = &candidate->decision;
     int64_t objects = candidate->counts[COUNT_GAME_OBJECTS];
+    int64_t by_size = keeps_by_size((double)objects);
     int64_t peak =
         candidate->runtime.observations.count ? candidate->runtime.peak_concurrent : UNKNOWN;
     const char *size = arena_printf(arena, "It has %s%" PRId64 " GameObjects",
@@ -57,7 +51,7 @@ static void choose_target(Arena *arena, const Report *report, Candidate *candida
                        ? "Its program marks it unsafe to destroy."
                        : "It is, or contains, a unique or singleton element.");
     } else if (is_measured(candidate)) {
-        choose_measured_target(arena, report, candidate);
+        choose_measured_target(report, candidate);
     } else if (is_decided_by_pooling(candidate)) {
         choose_pooling_target(arena, candidate);
     } else if (destroys(candidate)) {
@@ -72,12 +66,11 @@ static void choose_target(Arena *arena, const Report *report, Candidate *candida
         set_target(arena, decision, POLICY_DESTROY_ON_RECOVERY, 0, 0.65,
                    arena_printf(arena, "An instance that is kept holds %s of assets of its own.",
                                 total_text(arena, &candidate->assets.own)));
-    } else if (objects >= LARGE_HIERARCHY) {
-        set_target(arena, decision, POLICY_DESTROY_ON_RECOVERY, 0, 0.65,
-                   arena_printf(arena, "%s, and %d is large.", size, LARGE_HIERARCHY));
-    } else if (objects >= MEDIUM_HIERARCHY) {
-        set_target(arena, decision, POLICY_KEEP_N, 1, 0.55,
-                   arena_printf(arena, "%s, and %d is medium.", size, MEDIUM_HIERARCHY));
+    } else if (by_size != KEEP_ALL) {
+        set_target(arena, decision, policy_that_keeps(by_size), by_size, by_size ? 0.55 : 0.65,
+                   arena_printf(arena, "%s, and %d is %s.", size,
+                                by_size ? MEDIUM_HIERARCHY : LARGE_HIERARCHY,
+                                by_size ? "medium" : "large"));
     } else if (peak > 1) {
         set_target(arena, decision, POLICY_KEEP_N, peak, candidate->runtime.stable ? 0.55 : 0.40,
                    arena_printf(arena, "%s, and up to %" PRId64 " of it were in use at once.", size,
@@ -151,124 +144,16 @@ static void choose_status(Arena *arena, const Report *report, Candidate *candida
     }
 }
 
-static void warn_of_finding(Arena *arena, Candidate *candidate, const Finding *finding) {
-    PUSH(arena, &candidate->warnings,
-         arena_printf(arena, "%s at %s:%u does not block: %s", rules[finding->rule].name,
-                      finding->path, (unsigned)finding->line, finding->message));
-}
-
-static void add_warnings(Arena *arena, Candidate *candidate) {
-    Strings *warnings = &candidate->warnings;
-    Finding unsafe;
-    if (find_unsafe_policy(arena, candidate, &unsafe)) {
-        PUSH(arena, warnings, unsafe.message);
-    }
-    if (!candidate->complete) {
-        PUSH(arena, warnings,
-             "Part of it could not be read, so its counts are the least that they can be.");
-    }
-    if (candidate->counts[COUNT_UNRESOLVED_SCRIPTS] > 0) {
-        PUSH(arena, warnings,
-             arena_printf(
-                 arena, "%" PRId64 " of its components have no source here, and were not checked.",
-                 candidate->counts[COUNT_UNRESOLVED_SCRIPTS]));
-    }
-    if (candidate->runtime.observations.count && !candidate->runtime.stable) {
-        PUSH(arena, warnings, "A snapshot was matched by name only, so confidence in it is low.");
-    }
-    bool returns_children = false;
-    EACH(signal, &candidate->signals) {
-        returns_children |= signal->type == SIGNAL_RETURN_TO_GLOBAL;
-    }
-    if (returns_children && candidate->decision.target == POLICY_DESTROY_ON_RECOVERY) {
-        PUSH(arena, warnings,
-             "Its children return to the global pool, so destroying it frees less.");
-    }
-    EACH(finding, &candidate->findings) {
-        if (blocker_for(finding->rule) == BLOCKER_KINDS) {
-            warn_of_finding(arena, candidate, finding);
-        }
-    }
-    EACH(finding, &candidate->supporting_findings) {
-        warn_of_finding(arena, candidate, finding);
-    }
-}
-
-static bool has_finding_at(const Candidate *candidate, const Escape *escape) {
-    const Findings *lists[] = {&candidate->findings, &candidate->supporting_findings};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        EACH(finding, lists[i]) {
-            if (finding->line == escape->line && same(finding->path, escape->path) &&
-                is_about_holding(finding->rule)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-// What keeps its scripts from showing that it is safe to destroy.
-static void add_doubts(Arena *arena, Candidate *candidate) {
-    enum {
-        MOST_CITED = 20
-    };
-    Strings *reasons = &candidate->decision.reasons;
-    const char *outcome = candidate->source && candidate->source->survived_rebuild
-                              ? "A rehearsal found no leak."
-                              : "A rehearsal that watches for leaks would settle it.";
-    for (size_t i = 0; i < candidate->escapes.count && i < MOST_CITED; i++) {
-        const Escape *escape = &candidate->escapes.items[i];
-        if (!has_finding_at(candidate, escape)) {
-            PUSH(arena, reasons,
-                 arena_printf(arena, "%s:%u: The component escapes: %s. %s", escape->path,
-                              (unsigned)escape->line, escape->message, outcome));
-        }
-    }
-    for (size_t i = 0; candidate->complete && i < candidate->unread.count; i++) {
-        PUSH(arena, reasons,
-             arena_printf(arena, "Not all of its code was read: %s. %s", candidate->unread.items[i],
-                          outcome));
-    }
-    EACH(finding, &candidate->supporting_findings) {
-        if (is_about_holding(finding->rule)) {
-            PUSH(arena, reasons,
-                 arena_printf(arena, "%s:%u: It is not safe to destroy until this %s is fixed.",
-                              finding->path, (unsigned)finding->line, rules[finding->rule].name));
-        }
-    }
-}
-
-static void add_stale_state(Arena *arena, Candidate *candidate) {
-    const Strings *fields = &candidate->stale_fields;
-    bool is_read = has_prefab(candidate) && candidate->complete && !candidate->unread.count;
-    PUSH(arena, &candidate->decision.reasons,
-         arena_printf(arena, "Reusing it can carry state over from one use to the next. %s",
-                      fields->count ? arena_printf(arena, "Nothing resets %s.",
-                                                   join(arena, fields->items, fields->count, ", "))
-                      : is_read
-                          ? "Its scripts leave no field changed, but the engine's components may."
-                          : "weir has not read the code that would reset it."));
-}
-
 void decide(Arena *arena, const Report *report, Candidate *candidate) {
     Decision *decision = &candidate->decision;
     choose_target(arena, report, candidate);
     choose_status(arena, report, candidate);
-    advise_on_assets(arena, candidate);
+    decision->frees = target_frees(candidate);
     decision->blockers[BLOCKER_PINNED] |= is_pinned(candidate);
     EACH(finding, &candidate->findings) {
-        if (blocker_for(finding->rule) < BLOCKER_KINDS && !is_pinned(candidate)) {
+        if (is_blocked_by(candidate, finding)) {
             decision->blockers[blocker_for(finding->rule)] = true;
-            PUSH(arena, &decision->reasons,
-                 arena_printf(arena, "%s:%u: %s", finding->path, (unsigned)finding->line,
-                              finding->message));
         }
-    }
-    if (!is_pinned(candidate)) {
-        add_doubts(arena, candidate);
-    }
-    if (reuses_more(candidate)) {
-        add_stale_state(arena, candidate);
     }
     size_t first = 0;
     while (first < BLOCKER_KINDS && !decision->blockers[first]) {
@@ -278,10 +163,6 @@ void decide(Arena *arena, const Report *report, Candidate *candidate) {
                                : decision->status == STATUS_NO_CHANGE_NEEDED
                                    ? status_names[decision->status]
                                    : classifications[first];
-    add_warnings(arena, candidate);
-    if (candidate->source && !is_pinned(candidate)) {
-        add_measured_warnings(arena, report, candidate);
-    }
 }
 
 // A unique element at the root is never pooled, so its policy does nothing.
@@ -295,8 +176,7 @@ bool find_unsafe_policy(Arena *arena, const Candidate *candidate, Finding *findi
     const char *why =
         holds_unique || !blocker
             ? "it contains a unique or singleton element. Move that out"
-            : arena_printf(arena, "it has %s at %s:%u. Fix that", rules[blocker->rule].name,
-                           blocker->path, (unsigned)blocker->line);
+            : arena_printf(arena, "it has %s. Fix that", rule_and_place(arena, blocker));
     *finding = (Finding){
         .rule = RULE_UNSAFE_POLICY,
         .severity = SEVERITY_ERROR,

@@ -4,7 +4,7 @@
 
 #include "model/candidate.h"
 
-// Fills in the candidate's decision and warnings, once any plan is made.
+// Fills in the candidate's decision, once any plan is made.
 void decide(Arena *arena, const Report *report, Candidate *candidate);
 
 // Whether the policy that it has now destroys it unsafely.

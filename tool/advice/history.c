@@ -2,7 +2,6 @@
 
 #include "base/table.h"
 #include "base/text.h"
-#include "model/naming.h"
 
 static void add_row(History *history, size_t stage, const SnapshotRow *row) {
     for (size_t i = 0; i < METRIC_KINDS; i++) {
@@ -14,33 +13,49 @@ static void add_row(History *history, size_t stage, const SnapshotRow *row) {
         history->keep_count = row->keep_count;
     }
     // ViewSystem calls a source by its key while it has no instance.
-    history->name = starts_with(history->name, "PoolKey_") ? row->name : history->name;
+    history->identity.name = starts_with(history->identity.name, "PoolKey_")
+                                 ? row->identity.name
+                                 : history->identity.name;
     history->unique |= row->unique;
     history->holds_unique |= row->holds_unique;
     history->has_strays |= row->has_strays && stage != BASELINE;
 }
 
+typedef enum KnownBy {
+    KNOWN_BY_GUID,
+    KNOWN_BY_PATH,
+    KNOWN_BY_NAME,
+} KnownBy;
+
+static KnownBy known_by(Identity identity) {
+    return *identity.guid ? KNOWN_BY_GUID : *identity.path ? KNOWN_BY_PATH : KNOWN_BY_NAME;
+}
+
+static void start_history(Arena *arena, Histories *histories, IdentityIndex *index,
+                          Identity identity) {
+    History history = {.identity = identity, .policy = POLICY_UNKNOWN};
+    memset(history.knows, true, sizeof history.knows);
+    PUSH(arena, histories, history);
+    add_identity(arena, index, identity);
+}
+
+// Rows that have only a name come last, so that none can join two sources into one.
 Histories source_histories(Arena *arena, const Trial *trial) {
-    size_t most = 0;
-    for (size_t stage = 0; stage < STAGES; stage++) {
-        most += trial->snapshots[stage].rows.count;
-    }
-    Histories histories = {arena_alloc(arena, most * sizeof(History)), 0};
-    Table by_key = {0};
-    for (size_t stage = 0; stage < STAGES; stage++) {
-        EACH(row, &trial->snapshots[stage].rows) {
-            const char *key = *row->guid ? row->guid : *row->path ? row->path : row->name;
-            History *history = table_get(&by_key, key);
-            if (!history) {
-                history = &histories.items[histories.count++];
-                *history = (History){.name = row->name,
-                                     .guid = row->guid,
-                                     .path = row->path,
-                                     .policy = POLICY_UNKNOWN};
-                memset(history->knows, true, sizeof history->knows);
-                table_add(arena, &by_key, key, history);
+    Histories histories = {0};
+    IdentityIndex index = {0};
+    for (KnownBy known = KNOWN_BY_GUID; known <= KNOWN_BY_NAME; known++) {
+        for (size_t stage = 0; stage < STAGES; stage++) {
+            EACH(row, &trial->snapshots[stage].rows) {
+                if (known_by(row->identity) == known &&
+                    !match_identity(&index, row->identity).kind) {
+                    start_history(arena, &histories, &index, row->identity);
+                }
             }
-            add_row(history, stage, row);
+        }
+    }
+    for (size_t stage = 0; histories.count && stage < STAGES; stage++) {
+        EACH(row, &trial->snapshots[stage].rows) {
+            add_row(&histories.items[match_identity(&index, row->identity).number], stage, row);
         }
     }
     return histories;
@@ -73,14 +88,15 @@ static int64_t opened(const History *history) {
 }
 
 const History *find_history(Arena *arena, const Histories *histories, const char *typed) {
-    const History *found = NULL;
-    Naming best = NAMING_NONE;
+    IdentityIndex index = {0};
     EACH(history, histories) {
-        Naming naming = naming_of(arena, typed, history->name, history->guid, history->path);
-        if (naming > best || (found && naming == best && opened(history) > opened(found))) {
-            found = history;
-            best = naming;
-        }
+        add_identity(arena, &index, history->identity);
+    }
+    IdentityMatches matches = match_typed(arena, &index, typed);
+    const History *found = NULL;
+    EACH(match, &matches) {
+        const History *history = &histories->items[match->number];
+        found = !found || opened(history) > opened(found) ? history : found;
     }
     return found;
 }

@@ -5,9 +5,7 @@
 #include "model/trial.h"
 
 typedef struct History {
-    const char *name;
-    const char *guid;
-    const char *path;
+    Identity identity;
     int64_t counts[STAGES][METRIC_KINDS]; // 0 where there is no row
     bool knows[METRIC_KINDS];             // every row has it
     Policy policy;                        // the last that was stated

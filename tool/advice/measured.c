@@ -1,99 +1,38 @@
 #include "advice/measured.h"
 
 #include "base/text.h"
-#include "base/units.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #define FRAME_MS (1000.0 / 60)
 #define KEEP_IT "Nothing: keep its policy"
 
-// 0.35 with no cycle, 0.65 with three, and never 0.95.
+bool is_measured(const Candidate *candidate) {
+    return candidate->source &&
+           (candidate->source->opens || candidate->source->peak_idle || !has_prefab(candidate) ||
+            candidate->planned_keeps != keeps_today(candidate));
+}
+
+// 0.35 with no reopen, 0.65 with three, and never 0.95.
 static double confidence_from(const Source *source) {
-    double cycles = (double)source->cycles;
-    double confidence = 0.35 + 0.6 * cycles / (cycles + LEAST_CYCLES);
+    double reopens = (double)source->reopens;
+    double confidence = 0.35 + 0.6 * reopens / (reopens + LEAST_REOPENS);
     bool only_cold = !has_warm_cost(source);
     return round(100 *
                  (confidence - (only_cold ? 0.05 : 0) - (source->bytes_are_proxy ? 0.05 : 0))) /
            100;
 }
 
-static const char *why_unplanned(const Report *report, const Source *source) {
-    if (owns_pinned(report, source)) {
-        return "It owns a child that is pinned, which would be destroyed with it.";
-    }
-    if (!source->peak_idle) {
-        return source->is_owned ? "It lives and dies with its owner, whose figures include it."
-               : source->opens
-                   ? "It was never handed back in the trace, so its policy made no difference."
-                   : "It was never opened in the trace.";
-    }
-    return family_of(report->recording, source).bytes > 0
-               ? "It was never built in the trace, so its cost is unknown."
-               : "The trace gives no size for it.";
-}
-
-static const char *describe(Arena *arena, const Source *source, int64_t keeps) {
-    const Outcome *outcome = outcome_at(source, keeps);
-    return arena_printf(arena, "%s retains %s, and costs %.0f rebuild%s in %s.",
-                        policy_text(arena, policy_that_keeps(keeps), keeps),
-                        size_text(arena, outcome->retained_bytes), outcome->rebuilds,
-                        outcome->rebuilds == 1 ? "" : "s", time_text(arena, outcome->rebuild_ms));
-}
-
-static void add_reasons(Arena *arena, const Report *report, Candidate *candidate) {
-    const Source *source = candidate->source;
-    Strings *reasons = &candidate->decision.reasons;
-    Family family = family_of(report->recording, source);
-    int64_t today = keeps_today(candidate);
-    int64_t other = candidate->planned_keeps != today ? candidate->planned_keeps
-                    : today                           ? 0
-                                                      : KEEP_ALL;
-    PUSH(arena, reasons,
-         arena_printf(arena, "It was opened %" PRId64 " time%s. One takes %s, and %s to rebuild%s.",
-                      source->opens, plural((size_t)source->opens), size_text(arena, family.bytes),
-                      time_text(arena, family.rebuild_ms),
-                      source->lanes.count ? ", with the children that it owns" : ""));
-    PUSH(arena, reasons, arena_printf(arena, "Today's %s", describe(arena, source, today)));
-    PUSH(arena, reasons, describe(arena, source, other));
-    if (is_left_to_budget(report, candidate)) {
-        Outcome outcome = advised_outcome(report, candidate);
-        PUSH(arena, reasons,
-             arena_printf(
-                 arena,
-                 "The runtime budget decides when it goes, which costs %.0f rebuild%s in %s.",
-                 outcome.rebuilds, outcome.rebuilds == 1 ? "" : "s",
-                 time_text(arena, outcome.rebuild_ms)));
-    }
-    if (source->asset_bytes > 0 || source->asset_load_ms > 0) {
-        PUSH(arena, reasons,
-             arena_printf(
-                 arena, "Those include assets that nothing else holds: %s, and %s to load.",
-                 size_text(arena, source->asset_bytes), time_text(arena, source->asset_load_ms)));
-    }
-    if (source->cycles < LEAST_CYCLES) {
-        PUSH(arena, reasons,
-             arena_printf(arena, "Confidence is low: it was reopened only %" PRId64 " time%s.",
-                          source->cycles, plural((size_t)source->cycles)));
-    }
-}
-
-void choose_measured_target(Arena *arena, const Report *report, Candidate *candidate) {
+void choose_measured_target(const Report *report, Candidate *candidate) {
     Decision *decision = &candidate->decision;
+    const Source *source = candidate->source;
     decision->target = policy_that_keeps(candidate->planned_keeps);
     decision->target_keep_count = decision->target == POLICY_KEEP_N ? candidate->planned_keeps : 0;
-    if (can_be_planned(report, candidate)) {
-        decision->policy_confidence = confidence_from(candidate->source);
-        add_reasons(arena, report, candidate);
-    } else {
-        decision->policy_confidence = 0.35;
-        PUSH(arena, &decision->reasons, why_unplanned(report, candidate->source));
-        if (changes_policy(candidate)) {
-            PUSH(arena, &decision->reasons,
-                 "Nothing shows that keeping it pays, and it could break the budget.");
-        }
-    }
+    decision->policy_confidence =
+        can_be_planned(report, candidate) ? confidence_from(source) : 0.35;
+    decision->over_a_frame = family_of(report->recording, source).rebuild_ms > FRAME_MS &&
+                             (candidate->planned_keeps < source->peak_idle ||
+                              advised_outcome(report, candidate).rebuilds > 0);
 }
 
 // Each kind of evidence is worth 0.8 alone. Neither outweighs a known leak or an unreadable file.
@@ -106,11 +45,10 @@ static double safety_of(const Candidate *candidate) {
     return scripts_read && survived ? 0.95 : scripts_read || survived ? 0.8 : 0.55;
 }
 
-// Destroying an owner destroys its children, so it is only as safe as they are.
-static const Candidate *weakest_of_family(const Report *report, const Candidate *candidate) {
+const Candidate *weakest_of_family(const Report *report, const Candidate *candidate) {
     const Candidate *weakest = candidate;
-    EACH(lane, &candidate->source->lanes) {
-        const Candidate *child = report->by_source[lane->child];
+    EACH(kind, &candidate->source->child_kinds) {
+        const Candidate *child = report->by_source[kind->source];
         if (is_pinned(child) || leading_blocker(child)) {
             return child;
         }
@@ -135,10 +73,9 @@ static const char *missing_evidence(Arena *arena, const Candidate *candidate,
     }
     const Finding *leak = first_leak(weakest);
     if (leak) {
-        return arena_printf(arena, "Fix or review %s at %s:%u", rules[leak->rule].name, leak->path,
-                            (unsigned)leak->line);
+        return arena_printf(arena, "Fix or review %s", rule_and_place(arena, leak));
     }
-    if (candidate->source->cycles < LEAST_CYCLES ||
+    if (candidate->source->reopens < LEAST_REOPENS ||
         decision->policy_confidence < LEAST_POLICY_CONFIDENCE) {
         return "Record more reopens of it: confidence is low";
     }
@@ -177,11 +114,11 @@ void choose_measured_status(Arena *arena, const Report *report, Candidate *candi
                                     : "Record a run that builds it and hands it back";
         return;
     }
-    if (reuses_more(candidate) && candidate->source->cycles >= LEAST_CYCLES) {
+    if (reuses_more(candidate) && candidate->source->reopens >= LEAST_REOPENS) {
         decision->status = STATUS_NEEDS_RUNTIME_VALIDATION;
         decision->next_action = "Check that a reused one starts afresh, then apply it with --only";
     } else if (missing) {
-        decision->status = candidate->source->cycles < LEAST_CYCLES ? STATUS_INSUFFICIENT_EVIDENCE
+        decision->status = candidate->source->reopens < LEAST_REOPENS ? STATUS_INSUFFICIENT_EVIDENCE
                            : destroys(candidate) ? STATUS_NEEDS_RUNTIME_VALIDATION
                                                  : STATUS_NEEDS_RUNTIME_EVIDENCE;
         decision->next_action =
@@ -193,51 +130,8 @@ void choose_measured_status(Arena *arena, const Report *report, Candidate *candi
     }
     if (is_left_to_budget(report, candidate) && !changes_policy(candidate)) {
         decision->next_action = decision->safe_to_destroy ? "Apply the budget, then validate"
-                                : candidate->source->cycles < LEAST_CYCLES || !missing
+                                : candidate->source->reopens < LEAST_REOPENS || !missing
                                     ? "Record a rehearsal that reopens it, and watches for leaks"
                                     : missing;
-    }
-    if (candidate->source->survived_rebuild && candidate->source->leak_resolution > 0) {
-        PUSH(arena, &decision->reasons,
-             arena_printf(arena,
-                          "Its rehearsal found no leak, but the heap moved enough to hide one of "
-                          "up to %s a rebuild. More rebuilds would narrow that.",
-                          size_text(arena, (double)candidate->source->leak_resolution)));
-    }
-    if (missing && weakest != candidate && has_prefab(weakest) && !is_read_clean(weakest)) {
-        PUSH(arena, &decision->reasons,
-             arena_printf(arena, "Its child %s goes with it, and %s.", weakest->name,
-                          why_not_read_clean(arena, weakest)));
-    }
-}
-
-void add_measured_warnings(Arena *arena, const Report *report, Candidate *candidate) {
-    const Source *source = candidate->source;
-    double rebuild_ms = family_of(report->recording, source).rebuild_ms;
-    Strings *warnings = &candidate->warnings;
-    candidate->decision.over_a_frame =
-        rebuild_ms > FRAME_MS && (candidate->planned_keeps < source->peak_idle ||
-                                  advised_outcome(report, candidate).rebuilds > 0);
-    if (candidate->decision.over_a_frame) {
-        PUSH(arena, warnings,
-             arena_printf(arena, "A rebuild takes %s, which is longer than a frame at 60 Hz.",
-                          time_text(arena, rebuild_ms)));
-    }
-    if (source->cold.count && !has_warm_cost(source) && source->peak_idle) {
-        PUSH(arena, warnings,
-             "Only its cold first build was timed. A rehearsal times its rebuilds.");
-    }
-    if (source->largest_bytes > 2 * source->bytes) {
-        PUSH(arena, warnings,
-             arena_printf(
-                 arena,
-                 "Its instances differ in size, up to %s, so it may retain more than is shown.",
-                 size_text(arena, (double)source->largest_bytes)));
-    }
-    if (source->bytes_are_proxy) {
-        PUSH(arena, warnings, "Its bytes come from a count of nodes, and were not measured.");
-    }
-    if (has_prefab(candidate) && !candidate->source_is_stable) {
-        PUSH(arena, warnings, "The trace was matched by name only, so confidence in it is low.");
     }
 }

@@ -3,27 +3,26 @@
 #include "base/text.h"
 
 typedef struct Lookup {
-    Table by_guid;
-    Table by_path;
-    Table by_name;
+    Candidate *candidates;
+    IdentityIndex index;
     const Table *project_guids;
 } Lookup;
 
 static int compare_times(const void *left, const void *right) {
-    const Snapshot *a = left;
-    const Snapshot *b = right;
-    return a->seconds != b->seconds ? COMPARE(a->seconds, b->seconds) : COMPARE(a->order, b->order);
+    return COMPARE(((const Snapshot *)left)->seconds, ((const Snapshot *)right)->seconds);
 }
 
-static Candidate *match_row(const Lookup *lookup, const SnapshotRow *row, bool *stable) {
-    Candidate *found = row->guid[0] ? table_get(&lookup->by_guid, row->guid) : NULL;
-    if (!found && table_get(lookup->project_guids, row->guid)) {
-        return NULL;
+// A snapshot may be older than the project. A GUID or path that has gone since is set aside, as
+// ViewSystem does, so that the row can still match by what is left.
+static Candidate *match_row(const Lookup *lookup, Identity row, bool *stable) {
+    const IdentityIndex *index = &lookup->index;
+    if (!table_get(&index->by_guid, row.guid) && !table_get(lookup->project_guids, row.guid)) {
+        row.guid = "";
     }
-    found = found || !row->path[0] ? found : table_get(&lookup->by_path, row->path);
-    *stable = found != NULL;
-    const Pointers *named = table_all(&lookup->by_name, row->name);
-    return found || named->count != 1 ? found : named->items[0];
+    row.path = table_get(&index->by_path, row.path) ? row.path : "";
+    IdentityMatch match = match_identity(index, row);
+    *stable = match.kind == MATCH_STABLE;
+    return match.kind ? &lookup->candidates[match.number] : NULL;
 }
 
 static void add_row(Arena *arena, Candidate *candidate, const Snapshot *snapshot,
@@ -96,16 +95,15 @@ static void add_snapshot(Arena *arena, const Lookup *lookup, const Snapshot *sna
     Table by_key = {0};
     bool stable = false;
     EACH(handles, &snapshot->handles) {
-        SnapshotRow key = {.name = handles->key,
-                           .guid = lower_case(arena, handles->key),
-                           .path = with_slashes(arena, handles->key)};
+        Identity key = {lower_case(arena, handles->key), with_slashes(arena, handles->key),
+                        handles->key};
         if (*handles->key) {
             table_add(arena, &by_key, handles->key, handles);
-            add_handles(match_row(lookup, &key, &stable), handles);
+            add_handles(match_row(lookup, key, &stable), handles);
         }
     }
     EACH(row, &snapshot->rows) {
-        Candidate *candidate = match_row(lookup, row, &stable);
+        Candidate *candidate = match_row(lookup, row->identity, &stable);
         if (candidate) {
             add_row(arena, candidate, snapshot, row, stable);
             add_handles(candidate, table_get(&by_key, row->runtime_key));
@@ -114,11 +112,8 @@ static void add_snapshot(Arena *arena, const Lookup *lookup, const Snapshot *sna
 }
 
 void merge_snapshots(Arena *arena, Report *report, const Table *project_guids) {
-    Lookup lookup = {.project_guids = project_guids};
+    Lookup lookup = {report->candidates.items, index_candidates(arena, report), project_guids};
     EACH(candidate, &report->candidates) {
-        table_add(arena, &lookup.by_guid, candidate->guid, candidate);
-        table_add(arena, &lookup.by_path, candidate->path, candidate);
-        table_add(arena, &lookup.by_name, candidate->name, candidate);
         candidate->runtime.peak_handles = UNKNOWN;
     }
     SORT(&report->snapshots, compare_times);

@@ -156,7 +156,7 @@ static int compare_losses(const void *a, const void *b) {
 }
 
 // Drops each state that another beats on both counts, and then those that have lost the most.
-static States thin(Arena *arena, States states) {
+static States without_beaten(Arena *arena, States states) {
     SORT(&states, compare_states);
     size_t kept = 0;
     EACH(state, &states) {
@@ -198,7 +198,7 @@ static void improve(Arena *arena, Choices *choices, double rate, double room) {
                 }
             }
         }
-        states = thin(arena, next);
+        states = without_beaten(arena, next);
         arena_free(&round);
     }
     for (const State *state = &best; state->move; state = state->before) {

@@ -3,69 +3,8 @@
 #include "advice/curves.h"
 #include "advice/decision.h"
 #include "advice/policies.h"
-#include "advice/strategy.h"
-#include "base/table.h"
-
-static Candidate candidate_for(const Source *source) {
-    Candidate candidate = {.path = "",
-                           .guid = source->guid,
-                           .name = source->name,
-                           .usage = USAGE_SPAWNED,
-                           .policy = POLICY_UNKNOWN,
-                           .complete = true};
-    for (size_t i = 0; i < COUNT_KINDS; i++) {
-        candidate.counts[i] = UNKNOWN;
-    }
-    candidate.counts[COUNT_GAME_OBJECTS] = source->nodes ? source->nodes : UNKNOWN;
-    return candidate;
-}
-
-static void adopt(Arena *arena, Candidate *candidate, const Source *source, bool stable) {
-    candidate->source = source;
-    candidate->source_is_stable = stable;
-    if (candidate->policy == POLICY_UNKNOWN) {
-        candidate->policy = source->policy;
-        candidate->keep_count = source->keep_count;
-    }
-    EACH(finding, &source->findings) {
-        PUSH(arena, &candidate->findings, *finding);
-    }
-}
-
-void join_recording(Arena *arena, Report *report) {
-    Table by_guid = {0};
-    Table by_name = {0};
-    EACH(candidate, &report->candidates) {
-        table_add(arena, &by_guid, candidate->guid, candidate);
-        table_add(arena, &by_name, candidate->name, candidate);
-    }
-    Candidates added = {0};
-    for (int with_guid = 1; with_guid >= 0; with_guid--) {
-        EACH(source, &report->recording->sources) {
-            const Pointers *matches =
-                with_guid ? table_all(&by_guid, source->guid) : table_all(&by_name, source->name);
-            Candidate *match = matches->count == 1 ? matches->items[0] : NULL;
-            if ((*source->guid != '\0') != with_guid) {
-                continue;
-            }
-            if (match && !match->source) {
-                adopt(arena, match, source, with_guid);
-            } else {
-                PUSH(arena, &added, candidate_for(source));
-                adopt(arena, &added.items[added.count - 1], source, !report->project);
-            }
-        }
-    }
-    EACH(candidate, &added) {
-        PUSH(arena, &report->candidates, *candidate);
-    }
-    report->by_source = arena_alloc(arena, report->recording->sources.count * sizeof(void *));
-    EACH(candidate, &report->candidates) {
-        if (candidate->source) {
-            report->by_source[candidate->source - report->recording->sources.items] = candidate;
-        }
-    }
-}
+#include "advice/replay.h"
+#include "advice/summary.h"
 
 static int64_t size_rule_keeps(const Report *report, const Candidate *candidate) {
     double nodes = has_prefab(candidate) ? (double)candidate->counts[COUNT_GAME_OBJECTS]
@@ -73,7 +12,7 @@ static int64_t size_rule_keeps(const Report *report, const Candidate *candidate)
     if (is_pinned(candidate) || keeps_today(candidate) != KEEP_ALL) {
         return keeps_today(candidate);
     }
-    return nodes >= LARGE_HIERARCHY ? 0 : nodes >= MEDIUM_HIERARCHY ? 1 : KEEP_ALL;
+    return keeps_by_size(nodes);
 }
 
 // A pool that runs out allocates in mid-frame, so a somewhat busier run must fit too. One that
@@ -103,30 +42,23 @@ static bool has_shared_assets(const Recording *recording) {
 }
 
 // Only a replay can tell when a shared asset would be loaded again.
-static Scenario under_policies(Arena *arena, const Recording *recording, const Baseline *baseline,
-                               int64_t *keeps) {
-    Scenario scenario = {.keeps = keeps, .outcome = outcome_of_policies(recording, keeps)};
-    if (has_shared_assets(recording)) {
+static Scenario under_policies(Arena *arena, const Report *report, int64_t *keeps) {
+    Scenario scenario = {.keeps = keeps, .outcome = outcome_of_policies(report->recording, keeps)};
+    if (has_shared_assets(report->recording)) {
         double at_most = scenario.outcome.retained_bytes;
-        replay_scenario(arena, recording, baseline->builds ? baseline : NULL, &scenario);
+        replay_scenario(arena, report->recording, &report->plan.keep_all, &scenario);
         scenario.outcome.retained_bytes = at_most;
     }
     return scenario;
 }
 
-Baseline baseline_for(Arena *arena, const Report *report) {
-    return report->plan.is_for_libweir ? replay_baseline(arena, report->recording) : (Baseline){0};
-}
-
-void choose_advice(Arena *arena, Report *report, const Baseline *baseline, double budget) {
+void choose_advice(Arena *arena, Report *report, const ScoringData *scoring, double budget) {
     Plan *plan = &report->plan;
     plan->budget = budget;
     plan->strategy = STRATEGY_POLICIES;
-    plan->scenarios[SCENARIO_ADVICE] = under_policies(
-        arena, report->recording, baseline, fit_policies(arena, report, report->recording, budget));
-    if (plan->is_for_libweir) {
-        choose_strategy(arena, report, baseline);
-    }
+    plan->scenarios[SCENARIO_ADVICE] =
+        under_policies(arena, report, fit_policies(arena, report, report->recording, budget));
+    choose_strategy(arena, report, scoring);
     for (size_t i = 0; i < report->recording->sources.count; i++) {
         report->by_source[i]->planned_keeps = plan->scenarios[SCENARIO_ADVICE].keeps[i];
     }
@@ -146,16 +78,21 @@ void make_plan(Arena *arena, Report *report, double budget) {
         by_size[i] = size_rule_keeps(report, report->by_source[i]);
         plan->knows_nodes |= report->by_source[i]->counts[COUNT_GAME_OBJECTS] > 0;
     }
-    Baseline baseline = baseline_for(arena, report);
-    plan->scenarios[SCENARIO_TODAY] = under_policies(arena, recording, &baseline, today);
-    plan->scenarios[SCENARIO_SIZE_RULE] = under_policies(arena, recording, &baseline, by_size);
-    choose_advice(arena, report, &baseline, budget);
+    if (plan->is_for_libweir || has_shared_assets(recording)) {
+        plan->keep_all = replay_keeping_all(arena, recording);
+    }
+    plan->scenarios[SCENARIO_TODAY] = under_policies(arena, report, today);
+    plan->scenarios[SCENARIO_SIZE_RULE] = under_policies(arena, report, by_size);
+    ScoringData *scoring = prepare_scoring(arena, report);
+    choose_advice(arena, report, scoring, budget);
+    free_scoring(scoring);
     EACH(pool, &recording->pools) {
         PUSH(arena, &plan->pools, size_pool(pool));
     }
 }
 
-static void replay_safe_part(Arena *arena, Report *report) {
+// A budget that may evict nothing is left out, and then the policies are all that is left.
+static void find_safe_part(Arena *arena, Report *report) {
     size_t count = report->recording->sources.count;
     Scenario part = report->plan.scenarios[SCENARIO_ADVICE];
     if (report->plan.strategy == STRATEGY_POLICIES) {
@@ -166,17 +103,22 @@ static void replay_safe_part(Arena *arena, Report *report) {
     bool differs = false;
     for (size_t i = 0; i < count; i++) {
         const Candidate *candidate = report->by_source[i];
-        bool is_left =
+        bool is_left_out =
             changes_policy(candidate) && candidate->decision.status != STATUS_READY_TO_APPLY;
-        part.keeps[i] = is_left ? keeps_today(candidate) : part.keeps[i];
+        part.keeps[i] = is_left_out ? keeps_today(candidate) : part.keeps[i];
         part.forecasts[i].spared |= !candidate->decision.safe_to_destroy;
-        part.budget += part.forecasts[i].spared ? (size_t)part.forecasts[i].room : 0;
-        differs |= is_left || is_spared_as_unsafe(report, candidate);
+        part.budget += part.forecasts[i].spared ? (size_t)part.forecasts[i].room_if_spared : 0;
+        differs |= is_left_out || is_spared_as_unsafe(report, candidate);
     }
-    if (differs) {
-        replay_scenario(arena, report->recording, NULL, &part);
-        report->plan.safe_part = arena_copy(arena, &part, sizeof part);
+    if (!differs) {
+        return;
     }
+    if (budget_evicts_safely(report)) {
+        replay_scenario(arena, report->recording, &report->plan.keep_all, &part);
+    } else {
+        part = under_policies(arena, report, part.keeps);
+    }
+    report->plan.safe_part = arena_copy(arena, &part, sizeof part);
 }
 
 void decide_all(Arena *arena, Report *report) {
@@ -184,7 +126,7 @@ void decide_all(Arena *arena, Report *report) {
         decide(arena, report, candidate);
     }
     if (report->recording) {
-        replay_safe_part(arena, report);
+        find_safe_part(arena, report);
         summarise_plan(arena, report);
     }
 }

@@ -10,23 +10,23 @@ _Static_assert(DEMAND_LEVELS == WEIR_DEMAND_LEVELS, "a forecast has the runtime'
 // A rate from a shorter recording would claim more requests than were seen.
 #define LEAST_MINUTES 1.0
 
-// The runtime knows each stage and each asset by its number.
-typedef struct Number {
+// The runtime knows each role and each asset by its number.
+typedef struct NumberText {
     char text[24];
-} Number;
+} NumberText;
 
 typedef struct Host Host;
 
 // A source in one role. A child that is also opened by itself has two, so that neither takes the
 // other's instances.
-typedef struct Stage {
+typedef struct Role {
     Host *host;
     const Source *source;
     weir_source *made;
     bool warm;
-} Stage;
+} Role;
 
-// An element's object is one of these for each lane.
+// An element's object is one of these for each kind of child.
 typedef struct Children {
     weir_child_pool pool;
     uint32_t most;   // that it has held; attached ones are held for good
@@ -38,14 +38,14 @@ struct Host {
     const ReplayOptions *options;
     weir_runtime *runtime;
     weir_assets *assets;
-    Forecast *requests;       // by source, to count them in; or NULL
-    Stage *stages;            // the sources as themselves, then as owned children
-    weir_element *open;       // by visit
-    weir_child_pool *lenders; // likewise, for sources that may skip their policy
-    BuildTotal *builds;       // by the source at the top
-    BuildTotal *payer;        // of the builds in this step, or NULL
+    Forecast *requests;            // by source, to count them in; or NULL
+    Role *roles;                   // the sources as themselves, then as owned children
+    weir_element *open;            // by visit
+    weir_child_pool *global_pools; // likewise, for sources that may skip their policy
+    BuildTotal *builds;            // by the source at the top
+    BuildTotal *charged;           // with this step's builds; or NULL
     double now;
-    double building; // seconds spent so far, which only the runtime sees
+    double build_seconds; // so far; only the runtime sees them pass
     double idle_bytes;
     Replay result;
 };
@@ -59,11 +59,11 @@ static void require(weir_status status) {
 
 static uint64_t now_ns(void *user) {
     const Host *host = user;
-    return (uint64_t)(host->now * 1e9) + (uint64_t)(host->building * 1e9);
+    return (uint64_t)(host->now * 1e9) + (uint64_t)(host->build_seconds * 1e9);
 }
 
-static Number number_of(size_t index) {
-    Number number;
+static NumberText number_of(size_t index) {
+    NumberText number;
     (void)snprintf(number.text, sizeof number.text, "%zu", index);
     return number;
 }
@@ -75,9 +75,9 @@ static uint64_t nanoseconds(double milliseconds) {
 static void load_asset(weir_asset_load load, const char *key, void *user) {
     Host *host = user;
     SourceAsset *asset = &host->recording->assets.items[strtoul(key, NULL, 10) - 1];
-    host->building += load_ms_of(asset) / 1e3;
-    if (host->payer) {
-        host->payer->milliseconds += load_ms_of(asset);
+    host->build_seconds += load_ms_of(asset) / 1e3;
+    if (host->charged) {
+        host->charged->milliseconds += load_ms_of(asset);
     }
     require(weir_asset_finish(load, asset));
 }
@@ -90,22 +90,22 @@ static size_t measure_asset(const char *key, void *asset, void *user) {
 
 static void *instantiate(const weir_build *build, void *user) {
     (void)build;
-    Stage *stage = user;
-    Host *host = stage->host;
-    const Source *source = stage->source;
-    double cold_ms = stage->warm ? 0 : mean_of(source->cold) - source->costs.instantiate;
-    stage->warm = true;
-    host->building += MAX(rebuild_ms_of(source) + cold_ms, 0) / 1e3;
-    if (host->payer) {
-        host->payer->count++;
-        host->payer->milliseconds += rebuild_ms_of(source);
+    Role *role = user;
+    Host *host = role->host;
+    const Source *source = role->source;
+    double cold_ms = role->warm ? 0 : mean_of(source->first_builds) - source->costs.instantiate;
+    role->warm = true;
+    host->build_seconds += MAX(rebuild_ms_of(source) + cold_ms, 0) / 1e3;
+    if (host->charged) {
+        host->charged->count++;
+        host->charged->milliseconds += rebuild_ms_of(source);
     }
-    return must(calloc(source->lanes.count + 1, sizeof(Children)));
+    return must(calloc(source->child_kinds.count + 1, sizeof(Children)));
 }
 
 static weir_size measure(void *object, void *user) {
     (void)object;
-    return (weir_size){.bytes = (size_t)((Stage *)user)->source->bytes};
+    return (weir_size){.bytes = (size_t)((Role *)user)->source->bytes};
 }
 
 static void destroy(void *object, void *user) {
@@ -127,25 +127,25 @@ static int64_t keeps_for(const Host *host, uint32_t source, int64_t recorded) {
 
 static weir_source *source_for(Host *host, uint32_t source, bool owned) {
     size_t index = source + (owned ? host->recording->sources.count : 0);
-    Stage *stage = &host->stages[index];
-    if (!stage->made) {
+    Role *role = &host->roles[index];
+    if (!role->made) {
         const Forecast *forecasts = host->options->forecasts;
-        *stage = (Stage){.host = host, .source = &host->recording->sources.items[source]};
-        Number name = number_of(index);
-        Number key = number_of(stage->source->asset);
+        *role = (Role){.host = host, .source = &host->recording->sources.items[source]};
+        NumberText name = number_of(index);
+        NumberText key = number_of(role->source->asset);
         weir_source_desc desc = {.name = name.text,
                                  .asset_key =
-                                     asset_of(host->recording, stage->source) ? key.text : NULL,
-                                 .low_memory_only = stage->source->low_memory_only ||
+                                     asset_of(host->recording, role->source) ? key.text : NULL,
+                                 .low_memory_only = role->source->low_memory_only ||
                                                     (forecasts && forecasts[source].spared),
-                                 .unsafe_to_destroy = !owned && is_source_pinned(stage->source),
+                                 .unsafe_to_destroy = !owned && is_source_pinned(role->source),
                                  .instantiate = instantiate,
                                  .measure = measure,
                                  .destroy = destroy,
-                                 .user = stage};
-        require(weir_source_create(host->runtime, &desc, &stage->made));
+                                 .user = role};
+        require(weir_source_create(host->runtime, &desc, &role->made));
     }
-    return stage->made;
+    return role->made;
 }
 
 static void count_request(const Host *host, uint32_t source, const weir_source *made) {
@@ -163,41 +163,42 @@ static void count_request(const Host *host, uint32_t source, const weir_source *
 // budget has evicted costs a share of it.
 static double added_ms_per_child(const Source *owner) {
     double children = 0;
-    EACH(lane, &owner->lanes) {
-        children += lane->most;
+    EACH(kind, &owner->child_kinds) {
+        children += kind->most;
     }
     return owner->costs.added / MAX(children, 1);
 }
 
-static void grow(Host *host, const Step *step) {
+static void add_child(Host *host, const Step *step) {
     weir_element owner = host->open[step->visit];
     Children *children = (Children *)weir_element_object(owner) + step->value;
-    const Lane *lane = &host->recording->sources.items[step->source].lanes.items[step->value];
-    weir_source *source = source_for(host, lane->child, true);
+    const ChildKind *kind =
+        &host->recording->sources.items[step->source].child_kinds.items[step->value];
+    weir_source *source = source_for(host, kind->source, true);
     if (!children->pool.bits) {
         weir_child_pool_desc desc = {.source = source,
                                      .owner = weir_element_instance(owner),
-                                     .stay_attached = lane->stays_attached};
+                                     .stay_attached = kind->stays_attached};
         require(weir_child_pool_create(&desc, &children->pool));
     }
     bool had_it = ++children->needed <= children->most;
     children->most = MAX(children->most, children->needed);
-    if (had_it && lane->stays_attached) {
+    if (had_it && kind->stays_attached) {
         return;
     }
     weir_element child;
-    double builds = host->payer->count;
+    double builds = host->charged->count;
     require(weir_child_pool_request(children->pool, NULL, &child));
-    count_request(host, lane->child, source);
-    if (had_it && host->payer->count > builds) {
-        host->payer->milliseconds +=
+    count_request(host, kind->source, source);
+    if (had_it && host->charged->count > builds) {
+        host->charged->milliseconds +=
             added_ms_per_child(&host->recording->sources.items[step->source]);
     }
 }
 
 static void prewarm(Host *host, weir_source *source) {
     weir_source_stats stats = weir_source_get_stats(source);
-    host->payer = NULL;
+    host->charged = NULL;
     if ((int64_t)stats.now.queued <
         policy_keeps((Policy)stats.policy.kind, stats.policy.keep_count)) {
         require(weir_source_prewarm(source, stats.now.queued + 1, WEIR_NO_LIMIT));
@@ -207,18 +208,18 @@ static void prewarm(Host *host, weir_source *source) {
 // The runtime queues a child whatever its policy when its ReturnToGlobalPool pool goes first.
 static void open_visit(Host *host, const Step *step, weir_source *source) {
     weir_element *element = &host->open[step->visit];
-    weir_child_pool *lender = &host->lenders[step->visit];
-    *lender = (weir_child_pool){0};
+    weir_child_pool *global_pool = &host->global_pools[step->visit];
+    *global_pool = (weir_child_pool){0};
     if (host->recording->sources.items[step->source].skipped_policy) {
         weir_child_pool_desc desc = {.source = source, .mode = WEIR_RETURN_TO_GLOBAL_POOL};
-        require(weir_child_pool_create(&desc, lender));
-        require(weir_child_pool_request(*lender, NULL, element));
+        require(weir_child_pool_create(&desc, global_pool));
+        require(weir_child_pool_request(*global_pool, NULL, element));
     } else {
         require(weir_source_request(source, NULL, element));
     }
     count_request(host, step->source, source);
     Children *children = weir_element_object(*element);
-    for (size_t i = 0; i < host->recording->sources.items[step->source].lanes.count; i++) {
+    for (size_t i = 0; i < host->recording->sources.items[step->source].child_kinds.count; i++) {
         children[i].needed = 0;
     }
 }
@@ -229,34 +230,34 @@ static void settle_all(const Host *host) {
 }
 
 static void close_visit(const Host *host, const Step *step) {
-    weir_child_pool lender = host->lenders[step->visit];
+    weir_child_pool global_pool = host->global_pools[step->visit];
     require(weir_element_recover(host->open[step->visit]));
-    if (lender.bits && !step->value) {
+    if (global_pool.bits && !step->value) {
         settle_all(host);
     }
-    if (lender.bits) {
-        require(weir_child_pool_destroy(lender));
+    if (global_pool.bits) {
+        require(weir_child_pool_destroy(global_pool));
     }
 }
 
-// Each source's forecast serves for both of its stages.
+// Each source's forecast serves for both of its roles.
 static void hand_over_forecasts(const Host *host) {
     Arena scratch = {0};
     size_t count = host->recording->sources.count;
-    ARRAY(weir_source_plan) stages = {0};
-    for (size_t stage = 0; stage < 2 * count; stage++) {
-        const Forecast *forecast = &host->options->forecasts[stage % count];
-        if (stage >= count && !host->recording->sources.items[stage - count].is_owned) {
+    ARRAY(weir_source_plan) roles = {0};
+    for (size_t role = 0; role < 2 * count; role++) {
+        const Forecast *forecast = &host->options->forecasts[role % count];
+        if (role >= count && !host->recording->sources.items[role - count].is_owned) {
             continue;
         }
-        weir_source_plan plan = {.source = arena_printf(&scratch, "%zu", stage),
+        weir_source_plan plan = {.source = arena_printf(&scratch, "%zu", role),
                                  .rebuild_ns = nanoseconds(forecast->rebuild_ms)};
         for (size_t level = 0; level < DEMAND_LEVELS; level++) {
             plan.requests_per_minute[level] = (float)forecast->per_minute[level];
         }
-        PUSH(&scratch, &stages, plan);
+        PUSH(&scratch, &roles, plan);
     }
-    weir_forecast listed = {.sources = stages.items, .source_count = stages.count};
+    weir_forecast listed = {.sources = roles.items, .source_count = roles.count};
     weir_pool_plan entry = WEIR_FORECAST_ENTRY(listed);
     require(weir_runtime_apply_plan(host->runtime, &(weir_plan){.pools = &entry, .pool_count = 1}));
     arena_free(&scratch);
@@ -298,13 +299,13 @@ static void take_step(Host *host, const Step *step) {
     }
     bool has_source = step->kind != STEP_END && step->kind != STEP_REHEARSE;
     weir_source *source = has_source ? source_for(host, step->source, false) : NULL;
-    host->payer = &host->builds[step->source];
+    host->charged = &host->builds[step->source];
     switch (step->kind) {
     case STEP_OPEN:
         open_visit(host, step, source);
         return;
-    case STEP_GROW:
-        grow(host, step);
+    case STEP_ADD_CHILD:
+        add_child(host, step);
         return;
     case STEP_CLOSE:
         close_visit(host, step);
@@ -322,7 +323,7 @@ static void take_step(Host *host, const Step *step) {
         require(weir_runtime_destroy(host->runtime));
         require(weir_assets_destroy(host->assets));
         host->runtime = NULL;
-        memset(host->stages, 0, 2 * host->recording->sources.count * sizeof(Stage));
+        memset(host->roles, 0, 2 * host->recording->sources.count * sizeof(Role));
         return;
     }
     settle_all(host);
@@ -351,9 +352,9 @@ static Host run(Arena *scratch, const Recording *recording, const ReplayOptions 
     Host host = {.recording = recording,
                  .options = options,
                  .requests = requests,
-                 .stages = arena_alloc(scratch, 2 * sources * sizeof(Stage)),
+                 .roles = arena_alloc(scratch, 2 * sources * sizeof(Role)),
                  .open = arena_alloc(scratch, recording->visit_numbers * sizeof(weir_element)),
-                 .lenders =
+                 .global_pools =
                      arena_alloc(scratch, recording->visit_numbers * sizeof(weir_child_pool)),
                  .builds = arena_alloc(scratch, sources * sizeof(BuildTotal))};
     Replay *result = &host.result;
@@ -377,21 +378,21 @@ ReplayOptions options_for(const Scenario *scenario) {
                            .forecasts = scenario->forecasts};
 }
 
-Baseline replay_baseline(Arena *arena, const Recording *recording) {
+KeepAllRun replay_keeping_all(Arena *arena, const Recording *recording) {
     size_t count = recording->sources.count;
     int64_t *keeps = arena_alloc(arena, count * sizeof *keeps);
     for (size_t i = 0; i < count; i++) {
         keeps[i] = KEEP_ALL;
     }
-    Baseline baseline = {.forecasts = arena_alloc(arena, (count + 1) * sizeof(Forecast))};
-    baseline.builds =
-        run(arena, recording, &(ReplayOptions){.keeps = keeps}, baseline.forecasts).builds;
+    KeepAllRun keep_all = {.forecasts = arena_alloc(arena, (count + 1) * sizeof(Forecast))};
+    keep_all.builds =
+        run(arena, recording, &(ReplayOptions){.keeps = keeps}, keep_all.forecasts).builds;
     double minutes = MAX(recording->seconds / 60, LEAST_MINUTES);
     for (size_t i = 0; i < count; i++) {
         const Source *source = &recording->sources.items[i];
-        Forecast *forecast = &baseline.forecasts[i];
+        Forecast *forecast = &keep_all.forecasts[i];
         forecast->rebuild_ms = rebuild_ms_of(source);
-        forecast->bytes = MAX(source->bytes - source->own_bytes, 0);
+        forecast->bytes = MAX(source->bytes - source->weir_bytes, 0);
         for (double *rate = forecast->per_minute; rate < forecast->per_minute + DEMAND_LEVELS;
              rate++) {
             *rate = ceil(MIN(*rate / minutes, MAX_PER_MINUTE) * 1000) / 1000;
@@ -400,19 +401,19 @@ Baseline replay_baseline(Arena *arena, const Recording *recording) {
     // Children whose cost is largely their owner's added work would look cheap to the runtime. So
     // they go only with that owner.
     EACH(owner, &recording->sources) {
-        EACH(lane, &owner->lanes) {
-            const Source *child = &recording->sources.items[lane->child];
-            baseline.forecasts[lane->child].spared |=
+        EACH(kind, &owner->child_kinds) {
+            const Source *child = &recording->sources.items[kind->source];
+            keep_all.forecasts[kind->source].spared |=
                 !child->peak_idle && added_ms_per_child(owner) > rebuild_ms_of(child) / 2;
         }
     }
-    return baseline;
+    return keep_all;
 }
 
 Replay replay(const Recording *recording, const ReplayOptions *options) {
     Arena scratch = {0};
-    const BuildTotal *needed =
-        options->baseline ? options->baseline->builds : replay_baseline(&scratch, recording).builds;
+    const BuildTotal *needed = options->keep_all ? options->keep_all->builds
+                                                 : replay_keeping_all(&scratch, recording).builds;
     Host host = run(&scratch, recording, options, NULL);
     for (size_t i = 0; i < recording->sources.count; i++) {
         BuildTotal extra = {MAX(host.builds[i].count - needed[i].count, 0),
@@ -432,4 +433,15 @@ Replay replay_memory(const Recording *recording, const ReplayOptions *options) {
     Replay result = run(&scratch, recording, options, NULL).result;
     arena_free(&scratch);
     return result;
+}
+
+void replay_scenario(Arena *arena, const Recording *recording, const KeepAllRun *keep_all,
+                     Scenario *scenario) {
+    ReplayOptions options = options_for(scenario);
+    options.keep_all = keep_all;
+    options.rebuilds = scenario->rebuilds =
+        arena_alloc(arena, (recording->sources.count + 1) * sizeof(BuildTotal));
+    Replay result = replay(recording, &options);
+    scenario->outcome = result.outcome;
+    scenario->replay = arena_copy(arena, &result, sizeof result);
 }

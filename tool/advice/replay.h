@@ -6,29 +6,27 @@
 
 #include <weir/budget.h>
 
-// What keeping everything comes to. Each list is by source.
-typedef struct Baseline {
-    BuildTotal *builds;
-    Forecast *forecasts;
-} Baseline;
-
 // A zeroed one follows the recorded policies, with no budget. Each list is by source, or NULL.
 typedef struct ReplayOptions {
     const int64_t *keeps; // UNKNOWN leaves one as it was recorded
     weir_budget budget;
     const Forecast *forecasts;
-    const Baseline *baseline; // of the same recording, which saves a second run
-    BuildTotal *rebuilds;     // to be filled in
+    const KeepAllRun *keep_all; // of the same recording, which saves a second run
+    BuildTotal *rebuilds;       // to be filled in
 } ReplayOptions;
 
 ReplayOptions options_for(const Scenario *scenario);
 
-Baseline replay_baseline(Arena *arena, const Recording *recording);
+KeepAllRun replay_keeping_all(Arena *arena, const Recording *recording);
 
 // Pinned sources are kept, whatever the options.
 Replay replay(const Recording *recording, const ReplayOptions *options);
 
-// The same with the rebuilds left at 0, so that it needs no baseline.
+// The same with the rebuilds left at 0, which saves a second run.
 Replay replay_memory(const Recording *recording, const ReplayOptions *options);
+
+// Fills in the scenario's outcome, rebuilds and timeline.
+void replay_scenario(Arena *arena, const Recording *recording, const KeepAllRun *keep_all,
+                     Scenario *scenario);
 
 #endif

@@ -5,11 +5,12 @@
 
 #include "advice/curves.h"
 #include "advice/policies.h"
+#include "advice/replay.h"
 #include "base/table.h"
 #include "model/excerpt.h"
 
 enum {
-    MAX_STEPS_HALVED = 40000, // the latest of a longer recording
+    MOST_STEPS_SCORED = 40000, // the latest of a longer recording
     REOPENS_IN_A_HALF_LIFE = 4,
     VISITS_IN_A_HALF_LIFE = 150,
     LEAST_HALF_LIFE_S = 60,
@@ -30,27 +31,42 @@ typedef struct Habits {
     double half_life_s;
 } Habits;
 
-static int compare_cycles(const void *left, const void *right) {
-    return COMPARE((*(Source *const *)left)->cycles, (*(Source *const *)right)->cycles);
+// Use that a strategy is scored on.
+typedef struct Use {
+    Recording recording;
+    KeepAllRun keep_all;
+} Use;
+
+struct ScoringData {
+    Habits all;
+    Habits first_half;
+    Habits reversed; // the first half, with its most and least used sources swapped
+    Use latest;      // both halves
+    Use second_half;
+    bool is_whole; // the latest use is all of it
+};
+
+static int compare_reopens(const void *left, const void *right) {
+    return COMPARE((*(Source *const *)left)->reopens, (*(Source *const *)right)->reopens);
 }
 
 // The sources whose policy matters, from the least reopened.
-static Pointers by_cycles(Arena *arena, const Report *report, const Recording *known) {
+static Pointers by_reopens(Arena *arena, const Report *report, const Recording *known) {
     Pointers ranked = {0};
     for (size_t i = 0; i < known->sources.count; i++) {
         if (can_be_planned(report, report->by_source[i])) {
             PUSH(arena, &ranked, &known->sources.items[i]);
         }
     }
-    SORT(&ranked, compare_cycles);
+    SORT(&ranked, compare_reopens);
     return ranked;
 }
 
 // The runtime's memory of use must be long enough to rank the middling sources, and no longer.
 static double half_life_for(Arena *arena, const Report *report, const Recording *known) {
-    Pointers ranked = by_cycles(arena, report, known);
+    Pointers ranked = by_reopens(arena, report, known);
     size_t unused = 0;
-    while (unused < ranked.count && !((Source *)ranked.items[unused])->cycles) {
+    while (unused < ranked.count && !((Source *)ranked.items[unused])->reopens) {
         unused++;
     }
     if (unused == ranked.count) {
@@ -59,23 +75,23 @@ static double half_life_for(Arena *arena, const Report *report, const Recording 
     const Source *median = ranked.items[(unused + ranked.count) / 2];
     double visits = 0;
     EACH(each, &ranked) {
-        visits += (double)((Source *)*each)->cycles;
+        visits += (double)((Source *)*each)->reopens;
     }
-    double seconds = known->seconds * MAX(REOPENS_IN_A_HALF_LIFE / (double)median->cycles,
+    double seconds = known->seconds * MAX(REOPENS_IN_A_HALF_LIFE / (double)median->reopens,
                                           VISITS_IN_A_HALF_LIFE / visits);
     return (double)(int64_t)MIN(MAX(seconds, LEAST_HALF_LIFE_S), MOST_HALF_LIFE_S);
 }
 
-// Makes it look as if the source had been reopened `cycles` times.
-static void pretend_cycles(Habits *habits, Source *source, int64_t cycles) {
+// Makes it look as if the source had been reopened `reopens` times.
+static void pretend_reopens(Habits *habits, Source *source, int64_t reopens) {
     Forecast *forecast = &habits->forecasts[source - habits->recording.sources.items];
-    if (!source->cycles) {
+    if (!source->reopens) {
         source->curve.items[0].outcome.rebuild_ms +=
-            (double)cycles * family_of(&habits->recording, source).rebuild_ms;
-        forecast->per_minute[0] = (double)cycles / MAX(habits->recording.seconds / 60, 1);
+            (double)reopens * family_of(&habits->recording, source).rebuild_ms;
+        forecast->per_minute[0] = (double)reopens / MAX(habits->recording.seconds / 60, 1);
         return;
     }
-    double scale = (double)cycles / (double)source->cycles;
+    double scale = (double)reopens / (double)source->reopens;
     EACH(point, &source->curve) {
         point->outcome.rebuild_ms *= scale;
     }
@@ -84,11 +100,59 @@ static void pretend_cycles(Habits *habits, Source *source, int64_t cycles) {
     }
 }
 
-static void reverse_habits(Arena *arena, const Report *report, Habits *habits) {
-    Pointers ranked = by_cycles(arena, report, &habits->recording);
+static Habits reversed_habits(Arena *arena, const Report *report, Habits habits) {
+    size_t count = habits.recording.sources.count;
+    habits.recording.sources.items =
+        arena_copy(arena, habits.recording.sources.items, count * sizeof(Source));
+    habits.forecasts = arena_copy(arena, habits.forecasts, count * sizeof(Forecast));
+    Pointers ranked = by_reopens(arena, report, &habits.recording);
     for (size_t i = 0; i < ranked.count; i++) {
+        Source *source = ranked.items[i];
         const Source *opposite = ranked.items[ranked.count - 1 - i];
-        pretend_cycles(habits, ranked.items[i], opposite->cycles);
+        source->curve.items =
+            arena_copy(arena, source->curve.items, source->curve.count * sizeof(CurvePoint));
+        pretend_reopens(&habits, source, opposite->reopens);
+    }
+    return habits;
+}
+
+static Use use_of(Arena *arena, Recording recording) {
+    return (Use){recording, replay_keeping_all(arena, &recording)};
+}
+
+static Habits habits_of(Arena *arena, const Report *report, Use use) {
+    return (Habits){use.recording, use.keep_all.forecasts,
+                    half_life_for(arena, report, &use.recording)};
+}
+
+ScoringData *prepare_scoring(Arena *arena, const Report *report) {
+    if (!report->plan.is_for_libweir) {
+        return NULL;
+    }
+    const Recording *whole = report->recording;
+    size_t end = whole->step_count;
+    size_t half = MIN(end, MOST_STEPS_SCORED) / 2;
+    Use all = {*whole, report->plan.keep_all};
+    Recording first_half = excerpt_of(arena, whole, end - 2 * half, end - half);
+    draw_curves(arena, &first_half);
+    ScoringData *data = NEW(arena, ScoringData);
+    data->is_whole = end <= MOST_STEPS_SCORED;
+    data->all = habits_of(arena, report, all);
+    data->first_half = habits_of(arena, report, use_of(arena, first_half));
+    data->reversed = reversed_habits(arena, report, data->first_half);
+    data->latest =
+        data->is_whole ? all : use_of(arena, excerpt_of(arena, whole, end - 2 * half, end));
+    data->second_half = use_of(arena, excerpt_of(arena, whole, end - half, end));
+    return data;
+}
+
+void free_scoring(ScoringData *data) {
+    if (data && !data->is_whole) {
+        spool_free(&data->latest.recording.steps);
+    }
+    if (data) {
+        spool_free(&data->first_half.recording.steps);
+        spool_free(&data->second_half.recording.steps);
     }
 }
 
@@ -119,42 +183,37 @@ static Scenario fit(Arena *arena, const Report *report, const Habits *habits, St
         .forecasts = habits->forecasts};
 }
 
-void replay_scenario(Arena *arena, const Recording *recording, const Baseline *baseline,
-                     Scenario *scenario) {
-    ReplayOptions options = options_for(scenario);
-    options.baseline = baseline;
-    options.rebuilds = scenario->rebuilds =
-        arena_alloc(arena, (recording->sources.count + 1) * sizeof(BuildTotal));
-    Replay result = replay(recording, &options);
-    scenario->outcome = result.outcome;
-    scenario->replay = arena_copy(arena, &result, sizeof result);
+static double rebuild_ms_on(const Use *use, Scenario scenario) {
+    ReplayOptions options = options_for(&scenario);
+    options.keep_all = &use->keep_all;
+    return replay(&use->recording, &options).outcome.rebuild_ms;
 }
 
-static void score_on_unseen_use(Report *report, double budget) {
+static Scores unseen_scores(const Report *report, const ScoringData *data, Strategy strategy,
+                            double budget) {
     Arena scratch = {0};
-    const Recording *whole = report->recording;
-    size_t half = MIN(whole->step_count, MAX_STEPS_HALVED) / 2;
-    size_t middle = whole->step_count - half;
-    Habits seen = {.recording = excerpt_of(&scratch, whole, middle - half, middle)};
-    Recording unseen = excerpt_of(&scratch, whole, middle, whole->step_count);
-    Baseline baseline = replay_baseline(&scratch, &unseen);
-    draw_curves(&scratch, &seen.recording);
-    seen.forecasts = replay_baseline(&scratch, &seen.recording).forecasts;
-    seen.half_life_s = half_life_for(&scratch, report, &seen.recording);
-    for (int reversed = 0; reversed < 2; reversed++) {
-        if (reversed) {
-            reverse_habits(&scratch, report, &seen);
-        }
-        for (Strategy strategy = 0; strategy < STRATEGIES; strategy++) {
-            Scenario scenario = fit(&scratch, report, &seen, strategy, budget);
-            Scores *scores = &report->plan.scores[strategy];
-            replay_scenario(&scratch, &unseen, &baseline, &scenario);
-            *(reversed ? &scores->reversed_ms : &scores->unseen_ms) = scenario.outcome.rebuild_ms;
-        }
-    }
-    spool_free(&seen.recording.steps);
-    spool_free(&unseen.steps);
+    Scores scores = {
+        .unseen_ms = rebuild_ms_on(&data->second_half,
+                                   fit(&scratch, report, &data->first_half, strategy, budget)),
+        .reversed_ms = rebuild_ms_on(&data->second_half,
+                                     fit(&scratch, report, &data->reversed, strategy, budget))};
     arena_free(&scratch);
+    return scores;
+}
+
+// With no budget from the user, a source that is spared brings the room that it was to free.
+static Forecast *with_room_if_spared(Arena *arena, const Report *report, const int64_t *keeps) {
+    size_t count = report->recording->sources.count;
+    Forecast *forecasts =
+        arena_copy(arena, report->plan.keep_all.forecasts, count * sizeof *forecasts);
+    for (size_t i = 0; i < count; i++) {
+        const Candidate *candidate = report->by_source[i];
+        forecasts[i].room_if_spared =
+            MAX(outcome_at(candidate->source, keeps_today(candidate))->retained_bytes -
+                    outcome_at(candidate->source, keeps[i])->retained_bytes,
+                0);
+    }
+    return forecasts;
 }
 
 static double total_of(const Scores *scores) {
@@ -162,32 +221,37 @@ static double total_of(const Scores *scores) {
            REVERSED_WEIGHT * scores->reversed_ms;
 }
 
-void choose_strategy(Arena *arena, Report *report, const Baseline *baseline) {
+void choose_strategy(Arena *arena, Report *report, const ScoringData *data) {
+    if (!data) {
+        return;
+    }
     Plan *plan = &report->plan;
     Scenario *advice = &plan->scenarios[SCENARIO_ADVICE];
     double budget = plan->budget == UNKNOWN ? advice->outcome.retained_bytes : plan->budget;
-    Habits all = {*report->recording, baseline->forecasts,
-                  half_life_for(arena, report, report->recording)};
-    for (size_t i = 0; plan->budget == UNKNOWN && i < all.recording.sources.count; i++) {
-        const Source *source = &all.recording.sources.items[i];
-        all.forecasts[i].room =
-            MAX(outcome_at(source, keeps_today(report->by_source[i]))->retained_bytes -
-                    outcome_at(source, advice->keeps[i])->retained_bytes,
-                0);
+    Habits all = data->all;
+    if (plan->budget == UNKNOWN) {
+        all.forecasts = with_room_if_spared(arena, report, advice->keeps);
     }
+    plan->scores[STRATEGY_POLICIES] = unseen_scores(report, data, STRATEGY_POLICIES, budget);
+    plan->scores[STRATEGY_POLICIES].fitted_ms =
+        data->is_whole ? advice->outcome.rebuild_ms : rebuild_ms_on(&data->latest, *advice);
     advice->budget = runtime_budget(plan->budget);
     advice->half_life_s = all.half_life_s;
     advice->forecasts = all.forecasts;
-    plan->scores[STRATEGY_POLICIES].fitted_ms = advice->outcome.rebuild_ms;
-    score_on_unseen_use(report, budget);
     for (Strategy strategy = STRATEGY_BUDGET; strategy < STRATEGIES; strategy++) {
+        Scores *scores = &plan->scores[strategy];
         Scenario rival = fit(arena, report, &all, strategy, budget);
-        replay_scenario(arena, report->recording, baseline, &rival);
-        plan->scores[strategy].fitted_ms = rival.outcome.rebuild_ms;
+        replay_scenario(arena, &data->latest.recording, &data->latest.keep_all, &rival);
+        *scores = unseen_scores(report, data, strategy, budget);
+        scores->fitted_ms = rival.outcome.rebuild_ms;
+        if (total_of(scores) >= CLEARLY_BETTER * total_of(&plan->scores[plan->strategy])) {
+            continue;
+        }
+        if (!data->is_whole) {
+            replay_scenario(arena, report->recording, &plan->keep_all, &rival);
+        }
         // No budget evicts a source that is for low memory only, but a policy can limit it.
-        bool fits = rival.outcome.retained_bytes <= MAX(budget, advice->outcome.retained_bytes);
-        if (fits && total_of(&plan->scores[strategy]) <
-                        CLEARLY_BETTER * total_of(&plan->scores[plan->strategy])) {
+        if (rival.outcome.retained_bytes <= MAX(budget, advice->outcome.retained_bytes)) {
             plan->strategy = strategy;
             *advice = rival;
         }

@@ -1,6 +1,6 @@
-// Puts a plan into a few sentences, which every format shows.
+#include "advice/summary.h"
+
 #include "advice/measured.h"
-#include "advice/plan.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -96,6 +96,10 @@ static const char *describe_safe_part(Arena *arena, const Report *report) {
     if (!spared.count) {
         return NULL;
     }
+    if (!budget_evicts_safely(report)) {
+        return "Nothing that the budget would evict is known to be safe to destroy, so weir apply "
+               "leaves it out. Add a trace of a rehearsal that watches for leaks.";
+    }
     const Outcome *outcome = &report->plan.safe_part->outcome;
     return arena_printf(arena,
                         "weir apply keeps the budget from evicting what is not known to be safe to "
@@ -119,11 +123,11 @@ const char *describe_unsized(Arena *arena, const Recording *recording) {
 }
 
 static const char *describe_own_memory(Arena *arena, const Recording *recording) {
-    return recording->own_bytes
+    return recording->weir_bytes
                ? arena_printf(
                      arena,
                      "weir itself took up to %s. The sizes include its record of each element.",
-                     size_text(arena, (double)recording->own_bytes))
+                     size_text(arena, (double)recording->weir_bytes))
                : NULL;
 }
 
@@ -148,7 +152,7 @@ void summarise_plan(Arena *arena, Report *report) {
         changes += changes_policy(candidate);
         safe += changes_policy(candidate) && candidate->decision.status == STATUS_READY_TO_APPLY;
         if ((can_be_planned(report, candidate) || changes_policy(candidate)) &&
-            candidate->source->cycles < LEAST_CYCLES) {
+            candidate->source->reopens < LEAST_REOPENS) {
             PUSH(arena, &unsure, candidate->source->name);
         }
         if (candidate->source->leaks_unclear &&
@@ -181,7 +185,7 @@ void summarise_plan(Arena *arena, Report *report) {
     if (unsure.count) {
         PUSH(arena, summary,
              arena_printf(arena, "Confidence is low, with fewer than %d reopens, for: %s.",
-                          LEAST_CYCLES, list_names(arena, &unsure)));
+                          LEAST_REOPENS, list_names(arena, &unsure)));
     }
     if (unclear.count) {
         PUSH(arena, summary,

@@ -1,3 +1,5 @@
+#include "advice/explanation.h"
+#include "advice/joining.h"
 #include "advice/observations.h"
 #include "advice/plan.h"
 #include "assets/weigh.h"
@@ -11,7 +13,7 @@
 static int read_snapshots(Arena *arena, Strings paths, Snapshots *snapshots) {
     paths = without_repeated_files(arena, paths);
     EACH(path, &paths) {
-        Snapshot snapshot = {.order = snapshots->count};
+        Snapshot snapshot = {0};
         if (fail_on_fault(arena, *path, read_snapshot(arena, *path, &snapshot))) {
             return EXIT_UNUSABLE;
         }
@@ -175,6 +177,9 @@ static int advise(Arena *arena, const Arguments *arguments, Report *report) {
     }
     warn_of_evidence(arena, report);
     decide_all(arena, report);
+    EACH(candidate, &report->candidates) {
+        explain_decision(arena, report, candidate);
+    }
     return write_report(arena, arguments, report);
 }
 

@@ -1,29 +1,9 @@
 #include "advice/replay.h"
-#include "advice/plan.h"
+#include "advice/summary.h"
 #include "cli/cli.h"
 #include "cli/command.h"
 #include "evidence/advice_file.h"
 #include "report/report.h"
-
-// NULL for a source that the report lacks.
-static const Advised **match_entries(Arena *arena, const AdviceFile *advice,
-                                     const Recording *recording) {
-    const Advised **matches = arena_alloc(arena, (recording->sources.count + 1) * sizeof(void *));
-    Table by_guid = {0};
-    Table by_name = {0};
-    EACH(entry, &advice->entries) {
-        table_add(arena, &by_guid, entry->guid, entry);
-        table_add(arena, &by_name, entry->name, entry);
-    }
-    for (size_t i = 0; i < recording->sources.count; i++) {
-        const Source *source = &recording->sources.items[i];
-        const Advised *entry = *source->guid ? table_get(&by_guid, source->guid) : NULL;
-        const Pointers *named = table_all(&by_name, source->name);
-        entry = entry || named->count != 1 ? entry : named->items[0];
-        matches[i] = entry && is_same_source(source, entry->guid, entry->name) ? entry : NULL;
-    }
-    return matches;
-}
 
 // UNKNOWN leaves the source its recorded policy.
 static int64_t advised_keeps(const Advised *entry, bool only_safe) {
@@ -43,9 +23,7 @@ static int read_scenario(Arena *arena, const char *path, const Recording *record
         return EXIT_UNUSABLE;
     }
     size_t count = recording->sources.count;
-    const Advised **entries = match_entries(arena, &advice, recording);
-    bool has_budget = advice.has_forecasts &&
-                      !(only_safe && advice.strategy == STRATEGY_POLICIES && first_unsafe(&advice));
+    bool has_budget = advice.has_forecasts && (!only_safe || has_safe_budget(&advice));
     *scenario = (Scenario){.keeps = arena_alloc(arena, count * sizeof(int64_t))};
     if (has_budget) {
         scenario->budget = runtime_budget(advice.budget);
@@ -54,14 +32,14 @@ static int read_scenario(Arena *arena, const char *path, const Recording *record
     }
     size_t matched = 0;
     for (size_t i = 0; i < count; i++) {
-        const Advised *entry = entries[i];
+        const Advised *entry = entry_for(&advice, identity_of_source(&recording->sources.items[i]));
         matched += entry != NULL;
         scenario->keeps[i] = advised_keeps(entry, only_safe);
         if (has_budget) {
             scenario->forecasts[i] = entry ? entry->forecast : (Forecast){0};
             scenario->forecasts[i].spared |= !entry || (only_safe && !entry->safe_to_destroy);
             scenario->budget +=
-                scenario->forecasts[i].spared ? (size_t)scenario->forecasts[i].room : 0;
+                scenario->forecasts[i].spared ? (size_t)scenario->forecasts[i].room_if_spared : 0;
         }
     }
     return matched || !count

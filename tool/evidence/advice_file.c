@@ -69,7 +69,7 @@ static Forecast read_forecast(JsonInput *input, const json_t *object) {
     }
     forecast.rebuild_ms = MIN(MAX(forecast.rebuild_ms, 0), MAX_REBUILD_MS);
     forecast.bytes = MAX(forecast.bytes, 0);
-    forecast.room =
+    forecast.room_if_spared =
         (double)MIN(MAX(count_field(input, object, "roomIfSparedBytes"), 0), MAX_ROOM_BYTES);
     return forecast;
 }
@@ -119,6 +119,7 @@ static void read_report(JsonInput *input, AdviceFile *advice) {
         Advised entry = read_entry(input, object);
         advice->has_prefabs |= *entry.path != '\0';
         PUSH(input->arena, &advice->entries, entry);
+        add_identity(input->arena, &advice->index, (Identity){entry.guid, entry.path, entry.name});
     }
     EACH_JSON(object, pools) {
         json_require(input, object, "name");

@@ -13,9 +13,9 @@ static SnapshotRow read_row(JsonInput *input, const json_t *object) {
     while (one_of(name, "*(Clone)")) {
         name[strlen(name) - strlen("(Clone)")] = '\0';
     }
-    SnapshotRow row = {.name = name, .metrics[METRIC_ROWS] = 1};
-    row.guid = lower_case(arena, text_field(input, object, "prefabGuid"));
-    row.path = with_slashes(arena, text_field(input, object, "prefabPath"));
+    SnapshotRow row = {.identity.name = name, .metrics[METRIC_ROWS] = 1};
+    row.identity.guid = lower_case(arena, text_field(input, object, "prefabGuid"));
+    row.identity.path = with_slashes(arena, text_field(input, object, "prefabPath"));
     row.runtime_key = arena_string(arena, text_field(input, object, "runtimeKey"));
     for (size_t i = METRIC_ROWS + 1; i < METRIC_KINDS; i++) {
         row.metrics[i] = count_field(input, object, metric_names[i]);
@@ -32,7 +32,7 @@ static SnapshotRow read_row(JsonInput *input, const json_t *object) {
     row.has_strays = strays > 0 || disposed > 0;
     row.holds_unique = count_field(input, object, "nestedUniqueViewElements") > 0;
     // A GameObject's name can be empty.
-    if (!*row.guid && !*row.path) {
+    if (!*row.identity.guid && !*row.identity.path) {
         json_require(input, object, "sourceName");
     }
     return row;

@@ -54,7 +54,7 @@ static void read_time(Reader *reader, bool is_lease) {
 static const struct EventKind {
     const char *category;
     const char *phases;
-    void (*of_source)(Reader *reader, Named *named);
+    void (*of_source)(Reader *reader, SourceInRun *in_run);
     void (*other)(Reader *reader);
 } event_kinds[] = {
     {"lease", "b", read_request, NULL},  {"lease", "e", read_recovery, NULL},
@@ -74,9 +74,9 @@ static void read_known(Reader *reader, const struct EventKind *kind) {
     if (event->fault.cause) {
         return;
     }
-    Named *named = kind->of_source ? table_get(&reader->by_name, reader->name) : NULL;
-    if (named) {
-        kind->of_source(reader, named);
+    SourceInRun *in_run = kind->of_source ? table_get(&reader->by_name, reader->name) : NULL;
+    if (in_run) {
+        kind->of_source(reader, in_run);
     } else if (kind->other) {
         kind->other(reader);
     } else {
@@ -114,12 +114,9 @@ Fault read_trace(Arena *arena, const char *path, Recording *recording) {
                      .recording = recording,
                      .trace.path = path,
                      .visits = {.arena = arena, .recording = recording, .now = recording->seconds},
+                     .earlier = index_sources(arena, recording),
+                     .was_adopted = arena_alloc(arena, recording->sources.count * sizeof(bool)),
                      .start_us = -1};
-    for (uint32_t i = 0; i < recording->sources.count; i++) {
-        Named *earlier = arena_copy(arena, &(Named){.source = i}, sizeof(Named));
-        table_add(arena, &reader.earlier_by_guid, recording->sources.items[i].guid, earlier);
-        table_add(arena, &reader.earlier_by_name, recording->sources.items[i].name, earlier);
-    }
     for (size_t i = 0; i < recording->pools.count; i++) {
         index_pool(&reader, i);
     }

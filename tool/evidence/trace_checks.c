@@ -48,7 +48,7 @@ static void add_finding(Reader *reader, Source *source, const char *check) {
 void read_check(Reader *reader) {
     Trace *trace = &reader->trace;
     const char *check = text_field(reader->event, reader->args, "check");
-    const Named *named = table_get(&reader->by_name, reader->name);
+    const SourceInRun *in_run = table_get(&reader->by_name, reader->name);
     if (!*check && json_object_get(reader->args, "on")) {
         reader->checks_on = flag_arg(reader, "on");
         trace->checks_on |= reader->checks_on;
@@ -64,33 +64,33 @@ void read_check(Reader *reader) {
                                                 *check ? check : "a finding", reader->name),
                                    reader->event->first_line});
     }
-    if (named) {
+    if (in_run) {
         trace->leaks += same(check, weir_check_name(WEIR_CHECK_LEAK));
-        source_of(reader, named)->had_finding = true;
-        add_finding(reader, source_of(reader, named), check);
+        source_of(reader, in_run)->had_finding = true;
+        add_finding(reader, source_of(reader, in_run), check);
     }
 }
 
-void read_watch(Reader *reader, Named *named) {
+void read_watch(Reader *reader, SourceInRun *in_run) {
     json_require(reader->event, reader->event->root, "args");
     reader->trace.watched_leaks = true;
-    named->watched_cycles = count_arg(reader, "cycles");
-    named->watched_clean = flag_arg(reader, "clean");
-    named->watched_resolution = count_arg(reader, "resolution");
+    in_run->watched_cycles = count_arg(reader, "cycles");
+    in_run->watched_clean = flag_arg(reader, "clean");
+    in_run->watched_resolution = count_arg(reader, "resolution");
 }
 
 // The writer's word is not enough: the rebuilds must be in the trace too.
-void weigh_checks(Reader *reader, const Named *named) {
+void weigh_checks(Reader *reader, const SourceInRun *in_run) {
     const Trace *trace = &reader->trace;
-    Source *source = source_of(reader, named);
+    Source *source = source_of(reader, in_run);
     bool is_sound = !trace->cut_off && trace->findings == trace->leaks;
-    int64_t rebuilds = MAX(MIN(named->watched_cycles, named->checked_rebuilds), 0);
-    source->clean_rebuilds += is_sound && named->watched_clean ? rebuilds : 0;
-    if (is_sound && named->watched_clean) {
-        source->leak_resolution = MAX(source->leak_resolution, named->watched_resolution);
+    int64_t rebuilds = MAX(MIN(in_run->watched_cycles, in_run->checked_rebuilds), 0);
+    source->clean_rebuilds += is_sound && in_run->watched_clean ? rebuilds : 0;
+    if (is_sound && in_run->watched_clean) {
+        source->leak_resolution = MAX(source->leak_resolution, in_run->watched_resolution);
     }
     source->survived_rebuild =
         source->clean_rebuilds >= LEAST_WATCHED_REBUILDS && !source->had_finding;
-    source->leaks_unclear |= rebuilds >= LEAST_WATCHED_REBUILDS && !named->watched_clean;
+    source->leaks_unclear |= rebuilds >= LEAST_WATCHED_REBUILDS && !in_run->watched_clean;
     source->leaks_unclear &= !source->had_finding && !source->survived_rebuild;
 }

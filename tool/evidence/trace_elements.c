@@ -12,26 +12,24 @@ static bool may_watch_leaks(const Reader *reader) {
 
 #define PROXY_BYTES_PER_NODE 1024
 
-// A source of an earlier run is the same if it has the GUID, or the name and no other GUID.
-static Named *adopt_source(Reader *reader, const char *guid) {
+// Two sources of one run stay two, even if they share a GUID.
+static SourceInRun *adopt_source(Reader *reader, const char *guid) {
     Recording *recording = reader->recording;
     const char *name = arena_string(reader->arena, reader->name);
-    Named *named = *guid ? table_get(&reader->earlier_by_guid, guid) : NULL;
-    Named *namesake = table_get(&reader->earlier_by_name, name);
-    if (!named && namesake && is_same_source(source_of(reader, namesake), guid, name)) {
-        named = namesake;
-    }
-    if (!named || named->in_run) {
-        named = NEW(reader->arena, Named);
-        named->source = (uint32_t)recording->sources.count;
+    IdentityMatch earlier = match_identity(&reader->earlier, (Identity){guid, "", name});
+    SourceInRun *in_run = NEW(reader->arena, SourceInRun);
+    if (earlier.kind && !reader->was_adopted[earlier.number]) {
+        reader->was_adopted[earlier.number] = true;
+        in_run->source = (uint32_t)earlier.number;
+    } else {
+        in_run->source = (uint32_t)recording->sources.count;
         PUSH(reader->arena, &recording->sources, (Source){.guid = ""});
     }
-    named->in_run = true;
-    named->last_built = UNKNOWN;
-    source_of(reader, named)->name = name;
-    table_add(reader->arena, &reader->by_name, name, named);
-    PUSH(reader->arena, &reader->named, named);
-    return named;
+    in_run->last_built = UNKNOWN;
+    source_of(reader, in_run)->name = name;
+    table_add(reader->arena, &reader->by_name, name, in_run);
+    PUSH(reader->arena, &reader->sources, in_run);
+    return in_run;
 }
 
 void read_source(Reader *reader) {
@@ -43,21 +41,21 @@ void read_source(Reader *reader) {
         blame(reader, "policy is missing");
         return;
     }
-    Named *named = table_get(&reader->by_name, reader->name);
-    bool is_first = !named;
+    SourceInRun *in_run = table_get(&reader->by_name, reader->name);
+    bool is_first = !in_run;
     size_t earlier = reader->recording->sources.count;
     if (is_first) {
         guid = lower_case(reader->arena, guid);
-        named = adopt_source(reader, guid);
-        blame(reader, named->source < MAX_NAMES ? NULL : "it has more than 10,000 sources");
-        source_of(reader, named)->guid = *guid ? guid : source_of(reader, named)->guid;
+        in_run = adopt_source(reader, guid);
+        blame(reader, in_run->source < MAX_NAMES ? NULL : "it has more than 10,000 sources");
+        source_of(reader, in_run)->guid = *guid ? guid : source_of(reader, in_run)->guid;
     }
-    Source *source = source_of(reader, named);
+    Source *source = source_of(reader, in_run);
     if (*guid && !same_ignoring_case(guid, source->guid)) {
         blame(reader, "two sources with different GUIDs have this name");
     }
     int64_t keep_count = count_arg(reader, "keepCount");
-    if (is_first && named->source < earlier &&
+    if (is_first && in_run->source < earlier &&
         policy_keeps((Policy)policy, keep_count) !=
             policy_keeps(source->policy, source->keep_count)) {
         reader->trace.other_policy = source->name;
@@ -68,7 +66,7 @@ void read_source(Reader *reader) {
     source->contains_unique |= flag_arg(reader, "containsUnique");
     source->unsafe_to_destroy |= flag_arg(reader, "unsafeToDestroy");
     source->low_memory_only = flag_arg(reader, "lowMemoryOnly");
-    visits_set_policy(&reader->visits, named->source, policy_keeps(source->policy, keep_count));
+    visits_set_policy(&reader->visits, in_run->source, policy_keeps(source->policy, keep_count));
 }
 
 static void read_size(Reader *reader, Source *source, Mean *sizes) {
@@ -83,47 +81,47 @@ static void read_size(Reader *reader, Source *source, Mean *sizes) {
         add_sample(sizes, (double)bytes);
     }
     source->largest_bytes = MAX(source->largest_bytes, bytes);
-    source->own_bytes = MAX(source->own_bytes, own);
+    source->weir_bytes = MAX(source->weir_bytes, own);
     source->nodes = MAX(source->nodes, nodes);
     source->bytes_are_proxy |= flag_arg(reader, "proxy");
 }
 
 // With no `queued` events to say so, first builds were prewarmed unless a lease follows each. The
 // lease at hand accounts for up to `expected` of them.
-static void prewarm_unleased(Reader *reader, Named *named, int64_t expected) {
-    for (int64_t i = 0; named->unleased > expected && i < named->unleased; i++) {
-        visits_prewarm(&reader->visits, named->source);
+static void prewarm_unleased(Reader *reader, SourceInRun *in_run, int64_t expected) {
+    for (int64_t i = 0; in_run->unleased > expected && i < in_run->unleased; i++) {
+        visits_prewarm(&reader->visits, in_run->source);
     }
-    named->unleased = 0;
+    in_run->unleased = 0;
 }
 
-void read_create(Reader *reader, Named *named) {
-    Source *source = source_of(reader, named);
+void read_create(Reader *reader, SourceInRun *in_run) {
+    Source *source = source_of(reader, in_run);
     double whole = read_duration(reader);
     double own = amount_field(reader->event, reader->args, "selfDur");
-    Mean *kind = !named->built++    ? &source->cold
-                 : named->destroyed ? &source->rebuilt
-                                    : &source->further;
+    Mean *kind = !in_run->built++    ? &source->first_builds
+                 : in_run->destroyed ? &source->rebuilds
+                                     : &source->further_builds;
     add_sample(kind, (own < 0 ? whole : MIN(own, whole)) / 1e3);
-    named->unleased += !named->destroyed && !reader->visits.settles_later;
-    named->destroyed -= named->destroyed > 0;
-    named->checked_rebuilds += named->destroyed_under_checks && may_watch_leaks(reader);
-    named->destroyed_under_checks = false;
-    named->last_built = count_arg(reader, "instance");
-    named->first_built = named->built == 1 ? named->last_built : named->first_built;
+    in_run->unleased += !in_run->destroyed && !reader->visits.settles_later;
+    in_run->destroyed -= in_run->destroyed > 0;
+    in_run->checked_rebuilds += in_run->destroyed_under_checks && may_watch_leaks(reader);
+    in_run->destroyed_under_checks = false;
+    in_run->last_built = count_arg(reader, "instance");
+    in_run->first_built = in_run->built == 1 ? in_run->last_built : in_run->first_built;
     read_size(reader, source, &source->built_bytes);
 }
 
 // What the program's exit destroys says nothing of demand.
-void read_destroy(Reader *reader, Named *named) {
-    add_sample(&source_of(reader, named)->destruction, read_duration(reader) / 1e3);
+void read_destroy(Reader *reader, SourceInRun *in_run) {
+    add_sample(&source_of(reader, in_run)->destruction, read_duration(reader) / 1e3);
     const char *reason = text_field(reader->event, reader->args, "reason");
     reader->trace.evictions += one_of(reason, "budget timeout trim low-memory ceiling reclaim");
     if (same(reason, "shutdown") && reader->visits.settles_later) {
         visits_end(&reader->visits);
     }
-    named->destroyed++;
-    named->destroyed_under_checks |= may_watch_leaks(reader);
+    in_run->destroyed++;
+    in_run->destroyed_under_checks |= may_watch_leaks(reader);
     visits_settle(&reader->visits, count_arg(reader, "instance"),
                   flag_arg(reader, "outlivedOwner"));
 }
@@ -149,52 +147,52 @@ static void note_owner(Reader *reader, Source *source, int64_t instance) {
     }
 }
 
-void read_request(Reader *reader, Named *named) {
+void read_request(Reader *reader, SourceInRun *in_run) {
     const char *const modes[] = {weir_child_mode_name(WEIR_DESTROY_WITH_OWNER),
                                  weir_child_mode_name(WEIR_RETURN_TO_GLOBAL_POOL),
                                  weir_child_mode_name(WEIR_USE_CHILD_POLICY)};
     int mode = name_field(reader->event, reader->args, "mode", modes, COUNT_OF(modes));
     LeaseStart start = {.id = read_lease_id(reader),
-                        .source = named->source,
+                        .source = in_run->source,
                         .instance = count_arg(reader, "instance"),
                         .owner = count_arg(reader, "owner"),
                         .dies_with_owner = mode <= WEIR_DESTROY_WITH_OWNER};
     // ViewSystem does so at every recovery. libweir says when it does.
     start.skips_policy = mode == WEIR_RETURN_TO_GLOBAL_POOL && !reader->visits.settles_later;
-    prewarm_unleased(reader, named,
+    prewarm_unleased(reader, in_run,
                      start.owner != UNKNOWN && start.dies_with_owner ? INT64_MAX : 1);
-    named->leased = true;
+    in_run->leased = true;
     visits_rehearse(&reader->visits, reader->rehearsal_on || flag_arg(reader, "rehearsal"));
-    source_of(reader, named)->opens++;
-    source_of(reader, named)->rehearsed_opens += reader->visits.rehearsing;
-    source_of(reader, named)->last_used = reader->trace.seconds;
-    note_owner(reader, source_of(reader, named), start.owner);
-    source_of(reader, named)->returns_to_global |= mode == WEIR_RETURN_TO_GLOBAL_POOL;
+    source_of(reader, in_run)->opens++;
+    source_of(reader, in_run)->rehearsed_opens += reader->visits.rehearsing;
+    source_of(reader, in_run)->last_used = reader->trace.seconds;
+    note_owner(reader, source_of(reader, in_run), start.owner);
+    source_of(reader, in_run)->returns_to_global |= mode == WEIR_RETURN_TO_GLOBAL_POOL;
     blame(reader, reader->event->fault.cause ? NULL : visits_lease(&reader->visits, &start));
 }
 
-void read_recovery(Reader *reader, Named *named) {
-    source_of(reader, named)->recoveries++;
-    source_of(reader, named)->rehearsed_recoveries += reader->visits.rehearsing;
-    source_of(reader, named)->last_used = reader->trace.seconds;
-    read_size(reader, source_of(reader, named), &source_of(reader, named)->recovered_bytes);
-    blame(reader, visits_recover(&reader->visits, read_lease_id(reader), named->source));
+void read_recovery(Reader *reader, SourceInRun *in_run) {
+    source_of(reader, in_run)->recoveries++;
+    source_of(reader, in_run)->rehearsed_recoveries += reader->visits.rehearsing;
+    source_of(reader, in_run)->last_used = reader->trace.seconds;
+    read_size(reader, source_of(reader, in_run), &source_of(reader, in_run)->recovered_bytes);
+    blame(reader, visits_recover(&reader->visits, read_lease_id(reader), in_run->source));
 }
 
 // One that was not in use was prewarmed, or was idle when the recording began.
-void read_queued(Reader *reader, Named *named) {
+void read_queued(Reader *reader, SourceInRun *in_run) {
     int64_t instance = count_arg(reader, "instance");
-    bool is_fresh = !named->leased || (instance != UNKNOWN && instance == named->last_built);
-    read_size(reader, source_of(reader, named), &source_of(reader, named)->recovered_bytes);
+    bool is_fresh = !in_run->leased || (instance != UNKNOWN && instance == in_run->last_built);
+    read_size(reader, source_of(reader, in_run), &source_of(reader, in_run)->recovered_bytes);
     if (!visits_settle(&reader->visits, instance, flag_arg(reader, "outlivedOwner")) && is_fresh &&
         reader->visits.settles_later && count_arg(reader, "owner") == UNKNOWN) {
-        visits_prewarm(&reader->visits, named->source);
+        visits_prewarm(&reader->visits, in_run->source);
     }
 }
 
 void prewarm_the_rest(Reader *reader) {
-    EACH(named, &reader->named) {
-        prewarm_unleased(reader, *named, 0);
+    EACH(in_run, &reader->sources) {
+        prewarm_unleased(reader, *in_run, 0);
     }
 }
 
@@ -208,16 +206,16 @@ static int64_t usual_bytes(const Source *source) {
 }
 
 void finish_sources(Reader *reader) {
-    EACH(each, &reader->named) {
-        const Named *named = *each;
-        Source *source = source_of(reader, named);
-        weigh_checks(reader, named);
+    EACH(each, &reader->sources) {
+        const SourceInRun *in_run = *each;
+        Source *source = source_of(reader, in_run);
+        weigh_checks(reader, in_run);
         source->bytes = usual_bytes(source);
         if (!source->bytes && source->nodes) {
             source->bytes = source->nodes * PROXY_BYTES_PER_NODE;
             source->bytes_are_proxy = true;
         }
-        source->bytes += source->bytes ? source->own_bytes : 0;
+        source->bytes += source->bytes ? source->weir_bytes : 0;
         source->costs = usual_costs(source);
     }
 }

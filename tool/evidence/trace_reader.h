@@ -17,21 +17,20 @@ enum {
 #define MAX_ELEMENT_BYTES (INT64_C(1) << 38)
 
 // What is known of a source in this run alone.
-typedef struct Named {
+typedef struct SourceInRun {
     uint32_t source;
     int64_t built;
     int64_t destroyed;   // and not yet replaced
     int64_t first_built; // an instance, as the next is
     int64_t last_built;
     int64_t unleased; // first builds since its last lease
-    bool in_run;
     bool leased;
     bool destroyed_under_checks; // since its last build
     int64_t checked_rebuilds;    // builds in a row count once
     int64_t watched_cycles;      // by its last `watch` event
     int64_t watched_resolution;
     bool watched_clean;
-} Named;
+} SourceInRun;
 
 typedef struct Reader {
     Arena *arena;
@@ -39,11 +38,11 @@ typedef struct Reader {
     Trace trace;
     Visits visits;
     Table by_name;
-    Pointers named;
-    Table earlier_by_guid; // the sources of earlier runs, each as a Named
-    Table earlier_by_name;
-    Table pools;  // the place of each, by name
-    Table assets; // a NamedAsset for each key
+    Pointers sources;
+    IdentityIndex earlier; // the sources of earlier runs
+    bool *was_adopted;     // for each of those, by this run
+    Table pools;           // the place of each, by name
+    Table assets;          // an AssetInRun for each key
     bool checks_on;
     bool rehearsal_on;
     double last_lease_us;
@@ -68,8 +67,8 @@ static inline bool flag_arg(Reader *reader, const char *key) {
     return flag_field(reader->event, reader->args, key);
 }
 
-static inline Source *source_of(const Reader *reader, const Named *named) {
-    return &reader->recording->sources.items[named->source];
+static inline Source *source_of(const Reader *reader, const SourceInRun *in_run) {
+    return &reader->recording->sources.items[in_run->source];
 }
 
 static inline void check_version(Reader *reader) {
@@ -81,16 +80,16 @@ static inline void check_version(Reader *reader) {
 // trace_checks.c
 
 void read_check(Reader *reader);
-void read_watch(Reader *reader, Named *named);
+void read_watch(Reader *reader, SourceInRun *in_run);
 
 // After the last event: what the run's checks prove of a source.
-void weigh_checks(Reader *reader, const Named *named);
+void weigh_checks(Reader *reader, const SourceInRun *in_run);
 
 // trace_costs.c
 
 double read_duration(Reader *reader); // in microseconds
-void read_cost(Reader *reader, Named *named);
-void read_asset(Reader *reader, Named *named);
+void read_cost(Reader *reader, SourceInRun *in_run);
+void read_asset(Reader *reader, SourceInRun *in_run);
 void read_memory(Reader *reader);
 
 // Before the first event.
@@ -101,11 +100,11 @@ Costs usual_costs(const Source *source);
 // trace_elements.c. Each reads the event at hand.
 
 void read_source(Reader *reader);
-void read_create(Reader *reader, Named *named);
-void read_destroy(Reader *reader, Named *named);
-void read_request(Reader *reader, Named *named);
-void read_recovery(Reader *reader, Named *named);
-void read_queued(Reader *reader, Named *named);
+void read_create(Reader *reader, SourceInRun *in_run);
+void read_destroy(Reader *reader, SourceInRun *in_run);
+void read_request(Reader *reader, SourceInRun *in_run);
+void read_recovery(Reader *reader, SourceInRun *in_run);
+void read_queued(Reader *reader, SourceInRun *in_run);
 
 // After the last event, and before the visits end.
 void prewarm_the_rest(Reader *reader);

@@ -2,19 +2,19 @@
 
 enum {
     MAX_DEPTH = 256,
-    MAX_LANES = 256,
+    MAX_CHILD_KINDS = 256,
 };
 
-typedef struct Load {
+typedef struct ChildCount {
     uint32_t now;
     uint32_t most;
-} Load;
+} ChildCount;
 
 typedef struct Visit {
     uint32_t number;
     uint32_t source;
-    Load *loads; // by lane
-    size_t lanes;
+    ChildCount *children; // by kind
+    size_t kind_count;
     bool skips_policy;
     bool is_rehearsed;
 } Visit;
@@ -31,7 +31,7 @@ typedef struct Element {
     // Its own, or if it is owned, that of the owner at the top. An owned child that was built
     // before its owner, or stays attached to an idle one, has none until that one is in use.
     Visit *visit;
-    uint32_t lane;
+    uint32_t kind; // its place among the top owner's kinds of child
     uint32_t depth;
 
     struct Element *owner;
@@ -55,12 +55,12 @@ static Source *source_at(const Visits *visits, uint32_t source) {
     return &visits->recording->sources.items[source];
 }
 
-static void emit(Visits *visits, Step step) {
+static void record_step(Visits *visits, Step step) {
     if (visits->ended) {
         return;
     }
     while (visits->idle.count <= step.source) {
-        PUSH(visits->arena, &visits->idle, (Idle){0});
+        PUSH(visits->arena, &visits->idle, (IdleCount){0});
     }
     step.seconds = visits->now;
     add_step(visits->recording, &visits->idle.items[step.source], &step);
@@ -68,66 +68,68 @@ static void emit(Visits *visits, Step step) {
 
 static Visit *open_visit(Visits *visits, uint32_t source) {
     Visit *visit = must(calloc(1, sizeof *visit));
-    if (visits->open == visits->spare.count) {
+    if (visits->open == visits->numbers.count) {
         uint32_t fresh = visits->open;
-        PUSH(visits->arena, &visits->spare, fresh);
+        PUSH(visits->arena, &visits->numbers, fresh);
         visits->recording->visit_numbers =
-            MAX(visits->recording->visit_numbers, visits->spare.count);
+            MAX(visits->recording->visit_numbers, visits->numbers.count);
     }
     visit->source = source;
     visit->is_rehearsed = visits->rehearsing;
-    visit->number = visits->spare.items[visits->open++];
-    emit(visits, (Step){.kind = STEP_OPEN, .source = source, .visit = visit->number});
+    visit->number = visits->numbers.items[visits->open++];
+    record_step(visits, (Step){.kind = STEP_OPEN, .source = source, .visit = visit->number});
     return visit;
 }
 
 static void close_visit(Visits *visits, Visit *visit) {
     visits->recording->has_use |= !visit->is_rehearsed && !visits->rehearsing && !visits->ended;
-    emit(visits, (Step){.kind = STEP_CLOSE,
-                        .source = visit->source,
-                        .visit = visit->number,
-                        .value = visit->skips_policy});
-    visits->spare.items[--visits->open] = visit->number;
-    free(visit->loads);
+    record_step(visits, (Step){.kind = STEP_CLOSE,
+                               .source = visit->source,
+                               .visit = visit->number,
+                               .value = visit->skips_policy});
+    visits->numbers.items[--visits->open] = visit->number;
+    free(visit->children);
     free(visit);
 }
 
 static const char *join_visit(Visits *visits, Element *child, Visit *visit) {
     Source *owner = source_at(visits, visit->source);
-    uint32_t lane = 0;
-    while (lane < owner->lanes.count && owner->lanes.items[lane].child != child->source) {
-        lane++;
+    uint32_t kind = 0;
+    while (kind < owner->child_kinds.count &&
+           owner->child_kinds.items[kind].source != child->source) {
+        kind++;
     }
-    if (lane == MAX_LANES || child->owner->depth == MAX_DEPTH) {
-        return lane == MAX_LANES ? "an element owns more than 256 kinds of child"
-                                 : "elements are nested more than 256 deep";
+    if (kind == MAX_CHILD_KINDS || child->owner->depth == MAX_DEPTH) {
+        return kind == MAX_CHILD_KINDS ? "an element owns more than 256 kinds of child"
+                                       : "elements are nested more than 256 deep";
     }
-    if (lane == owner->lanes.count) {
-        PUSH(visits->arena, &owner->lanes, (Lane){.child = child->source});
+    if (kind == owner->child_kinds.count) {
+        PUSH(visits->arena, &owner->child_kinds, (ChildKind){.source = child->source});
         source_at(visits, child->source)->is_owned = true;
     }
-    if (lane >= visit->lanes) {
-        visit->loads = must(realloc(visit->loads, (lane + 1) * sizeof(Load)));
-        memset(visit->loads + visit->lanes, 0, (lane + 1 - visit->lanes) * sizeof(Load));
-        visit->lanes = lane + 1;
+    if (kind >= visit->kind_count) {
+        visit->children = must(realloc(visit->children, (kind + 1) * sizeof(ChildCount)));
+        memset(visit->children + visit->kind_count, 0,
+               (kind + 1 - visit->kind_count) * sizeof(ChildCount));
+        visit->kind_count = kind + 1;
     }
     child->visit = visit;
-    child->lane = lane;
+    child->kind = kind;
     child->depth = child->owner->depth + 1;
-    Load *load = &visit->loads[lane];
-    if (++load->now > load->most) {
-        load->most++;
-        owner->lanes.items[lane].most = MAX(owner->lanes.items[lane].most, load->most);
-        emit(visits, (Step){.kind = STEP_GROW,
-                            .source = visit->source,
-                            .visit = visit->number,
-                            .value = lane});
+    ChildCount *count = &visit->children[kind];
+    if (++count->now > count->most) {
+        count->most++;
+        owner->child_kinds.items[kind].most = MAX(owner->child_kinds.items[kind].most, count->most);
+        record_step(visits, (Step){.kind = STEP_ADD_CHILD,
+                                   .source = visit->source,
+                                   .visit = visit->number,
+                                   .value = kind});
     }
     return NULL;
 }
 
 // Gives an element its visit, and then the owned children that were waiting for it.
-static const char *appear(Visits *visits, Element *element) {
+static const char *begin_use(Visits *visits, Element *element) {
     const char *fault = NULL;
     if (!element->owned) {
         element->visit = open_visit(visits, element->source);
@@ -137,26 +139,27 @@ static const char *appear(Visits *visits, Element *element) {
     }
     for (Element *child = element->first_child; child && element->visit && !fault;
          child = child->next_sibling) {
-        fault = child->owned && !child->visit ? appear(visits, child) : NULL;
+        fault = child->owned && !child->visit ? begin_use(visits, child) : NULL;
     }
     return fault;
 }
 
-static void vanish(Visits *visits, Element *element) {
+static void end_use(Visits *visits, Element *element) {
     if (!element->visit) {
         return;
     }
     for (Element *child = element->first_child; child; child = child->next_sibling) {
         if (child->owned && child->visit && child->leases && !element->owned &&
             visits->settles_later) {
-            source_at(visits, element->source)->lanes.items[child->lane].stays_attached = true;
+            source_at(visits, element->source)->child_kinds.items[child->kind].stays_attached =
+                true;
         }
         if (child->owned) {
-            vanish(visits, child);
+            end_use(visits, child);
         }
     }
     if (element->owned) {
-        element->visit->loads[element->lane].now--;
+        element->visit->children[element->kind].now--;
     } else {
         close_visit(visits, element->visit);
     }
@@ -197,7 +200,7 @@ static void note_kept_unique(Visits *visits, const Element *element) {
 }
 
 static void settle(Visits *visits, Element *element) {
-    vanish(visits, element);
+    end_use(visits, element);
     detach(visits, element);
     element->in_use = false;
     element->idle_with_unique = element->uniques_held > 0;
@@ -248,7 +251,7 @@ const char *visits_lease(Visits *visits, const LeaseStart *start) {
     element->source = start->source;
     element->in_use = true;
     element->owned = start->owner != UNKNOWN && start->dies_with_owner && !is_source_pinned(source);
-    // Only libweir is known to spare a pinned child when its owner goes.
+    // Only libweir is known to numbers a pinned child when its owner goes.
     Element *owner = start->owner == UNKNOWN ? NULL : id_map_find(&visits->elements, start->owner);
     if (owner && owner->in_use && start->dies_with_owner && !element->owned && !source->unique &&
         !visits->settles_later) {
@@ -257,7 +260,7 @@ const char *visits_lease(Visits *visits, const LeaseStart *start) {
     if (element->owned) {
         attach(element, element_with(visits, start->owner));
     }
-    const char *fault = appear(visits, element);
+    const char *fault = begin_use(visits, element);
     skip_policy_if(element, start->skips_policy);
     return fault;
 }
@@ -299,23 +302,23 @@ bool visits_settle(Visits *visits, int64_t instance, bool skips_policy) {
 }
 
 void visits_prewarm(Visits *visits, uint32_t source) {
-    emit(visits, (Step){.kind = STEP_PREWARM, .source = source});
+    record_step(visits, (Step){.kind = STEP_PREWARM, .source = source});
 }
 
 void visits_set_policy(Visits *visits, uint32_t source, int64_t keeps) {
-    emit(visits, (Step){.kind = STEP_POLICY, .source = source, .value = (uint32_t)keeps});
+    record_step(visits, (Step){.kind = STEP_POLICY, .source = source, .value = (uint32_t)keeps});
 }
 
 void visits_rehearse(Visits *visits, bool on) {
     if (on != visits->rehearsing) {
         visits->rehearsing = on;
         visits->recording->has_rehearsal |= on;
-        emit(visits, (Step){.kind = STEP_REHEARSE, .value = on});
+        record_step(visits, (Step){.kind = STEP_REHEARSE, .value = on});
     }
 }
 
 void visits_end(Visits *visits) {
-    emit(visits, (Step){.kind = STEP_END});
+    record_step(visits, (Step){.kind = STEP_END});
     visits->ended = true;
 }
 

@@ -17,8 +17,8 @@ typedef struct Visits {
     IdMap leases;
     IdMap elements; // those that are in use, or own one that is
     uint32_t open;
-    ARRAY(uint32_t) spare; // the visit numbers from `open` on are free
-    ARRAY(Idle) idle;      // by source
+    ARRAY(uint32_t) numbers; // for visits; those from `open` on are free
+    ARRAY(IdleCount) idle;   // by source
     bool rehearsing;
     bool ended;
 } Visits;

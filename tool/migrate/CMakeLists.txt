@@ -1,7 +1,7 @@
 target_sources(weir_tool PRIVATE
+  file_rows.c
   files.c
   freshness.c
-  layers.c
   manifest.c
   plan_file.c
   plan_text.c

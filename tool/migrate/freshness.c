@@ -23,9 +23,7 @@ const char *objection_to(Arena *arena, const Candidate *candidate) {
     if (is_pinned(candidate)) {
         return "is pinned by a unique or singleton element";
     }
-    return blocker ? arena_printf(arena, "is blocked by %s at %s:%u", rules[blocker->rule].name,
-                                  blocker->path, (unsigned)blocker->line)
-                   : NULL;
+    return blocker ? arena_printf(arena, "is blocked by %s", rule_and_place(arena, blocker)) : NULL;
 }
 
 // What could be read for the report, and cannot be now. Naming the change does not excuse that.
@@ -100,22 +98,13 @@ const Candidate *candidate_with_guid(const Survey *survey, const char *guid) {
     return file ? table_get(&survey->by_path, file->path) : NULL;
 }
 
-static const Advised *entry_with_prefab(const AdviceFile *advice, const char *guid) {
-    EACH(entry, &advice->entries) {
-        if (*entry->path && same(entry->guid, guid)) {
-            return entry;
-        }
-    }
-    return NULL;
-}
-
 // Destroying an owner destroys its children, so it is only as safe as they are.
 static const char *doubt_of_children(Arena *arena, const Survey *now, const AdviceFile *advice,
                                      const Advised *owner) {
     EACH(guid, &owner->children) {
-        const Advised *entry = entry_with_prefab(advice, *guid);
+        const Advised *entry = entry_for(advice, (Identity){*guid, "", NULL});
         const Candidate *child = candidate_with_guid(now, *guid);
-        const char *doubt = !entry  ? NULL
+        const char *doubt = !entry || !*entry->path ? NULL
                             : child ? new_doubt(arena, now, child, entry, owner->safe)
                                     : "is not in the project";
         if (doubt) {

@@ -20,8 +20,8 @@ static bool may_guard(Migration *migration, const AdviceFile *advice) {
 // Naming sources adds them to those that an earlier plan let its budget evict.
 static bool may_evict(const AdviceFile *advice, const Advised *entry, const PlanValues *earlier,
                       const Table *earlier_sources) {
-    const Line *line = table_get(earlier_sources, entry->name);
-    bool did = line ? lets_budget_evict(line) : earlier->budget && !earlier->sources.count;
+    const FileRow *row = table_get(earlier_sources, entry->name);
+    bool did = row ? lets_budget_evict(row) : earlier->budget && !earlier->sources.count;
     if (entry->pinned || entry->blocked) {
         return false;
     }
@@ -34,22 +34,22 @@ static bool add_sources(Migration *migration, const AdviceFile *advice, const Pl
                         PlanValues *values) {
     Arena *arena = migration->arena;
     Table earlier_sources = {0};
-    EACH(line, &earlier->sources) {
-        table_add(arena, &earlier_sources, line->key, line);
+    EACH(row, &earlier->sources) {
+        table_add(arena, &earlier_sources, row->key, row);
     }
     bool evicts = advice->strategy == STRATEGY_POLICIES;
     EACH(entry, &advice->entries) {
         Forecast forecast = entry->forecast;
         forecast.spared |= !may_evict(advice, entry, earlier, &earlier_sources);
         values->budget +=
-            forecast.spared ? MIN((int64_t)forecast.room, INT64_MAX - values->budget) : 0;
-        PUSH(arena, &values->sources, source_line(arena, entry->name, &forecast));
+            forecast.spared ? MIN((int64_t)forecast.room_if_spared, INT64_MAX - values->budget) : 0;
+        PUSH(arena, &values->sources, source_row(arena, entry->name, &forecast));
         evicts |= !forecast.spared && (advice->by_name ? entry->named : entry->left_to_budget);
     }
     return evicts;
 }
 
-static void note_sources(Migration *migration, const AdviceFile *advice, const Lines *sources) {
+static void note_sources(Migration *migration, const AdviceFile *advice, const FileRows *sources) {
     Strings spared = {0};
     for (size_t i = 0; i < sources->count; i++) {
         const Advised *entry = &advice->entries.items[i];
@@ -100,17 +100,17 @@ void change_plan_file(Migration *migration, const AdviceFile *advice, const char
         REFUSE(migration, "%s", describe_fault(arena, path, fault));
         return;
     }
-    Layers policies = {.earlier = plan.values.policies};
-    Layers pools = {.earlier = plan.values.pools};
+    RowGroups policies = {.earlier = plan.values.policies};
+    RowGroups pools = {.earlier = plan.values.pools};
     EACH(entry, &advice->entries) {
-        Lines *layer = layer_for(&policies, entry);
-        if (layer) {
-            PUSH(arena, layer, policy_line(arena, entry->name, keeps_of(entry)));
+        FileRows *group = group_for(&policies, entry);
+        if (group) {
+            PUSH(arena, group, policy_row(arena, entry->name, keeps_of(entry)));
         }
     }
     EACH(pool, &advice->pools) {
         if (pool->selected) {
-            PUSH(arena, &pools.selected, pool_line(arena, pool->name, pool->prewarm, pool->keep));
+            PUSH(arena, &pools.selected, pool_row(arena, pool->name, pool->prewarm, pool->keep));
         }
     }
     int64_t earlier = plan.values.budget;
@@ -119,7 +119,7 @@ void change_plan_file(Migration *migration, const AdviceFile *advice, const char
         NOTE(migration, "This %s the budget of %s.", plan.values.budget ? "replaces" : "drops",
              size_text(arena, (double)earlier));
     }
-    plan.values.policies = merge_layers(migration, advice, &policies);
-    plan.values.pools = merge_layers(migration, advice, &pools);
+    plan.values.policies = merge_rows(migration, advice, &policies);
+    plan.values.pools = merge_rows(migration, advice, &pools);
     change_text(migration, path, before, plan_text(arena, &plan));
 }

@@ -48,17 +48,17 @@ static const char *record_of(Arena *arena, const char *kind, const char *name,
     return record;
 }
 
-Line policy_line(Arena *arena, const char *source, int64_t keeps) {
+FileRow policy_row(Arena *arena, const char *source, int64_t keeps) {
     Policy policy = policy_that_keeps(keeps);
     int64_t count = keeps == KEEP_ALL ? 0 : keeps;
-    return (Line){source,
-                  arena_printf(arena, "{%s, {%s, %" PRId64 "}}", c_string(arena, source),
-                               kinds[policy], count),
-                  record_of(arena, "policy", source, (int64_t[]){policy, count}, 2)};
+    return (FileRow){source,
+                     arena_printf(arena, "{%s, {%s, %" PRId64 "}}", c_string(arena, source),
+                                  kinds[policy], count),
+                     record_of(arena, "policy", source, (int64_t[]){policy, count}, 2)};
 }
 
-Line pool_line(Arena *arena, const char *pool, int64_t prewarm, int64_t keep) {
-    return (Line){
+FileRow pool_row(Arena *arena, const char *pool, int64_t prewarm, int64_t keep) {
+    return (FileRow){
         pool,
         arena_printf(arena, "{%s, %" PRId64 ", %" PRId64 "}", c_string(arena, pool), prewarm, keep),
         record_of(arena, "pool", pool, (int64_t[]){prewarm, keep}, 2)};
@@ -72,37 +72,37 @@ enum {
     RECORDED_RATES,
 };
 
-static Line recorded_source_line(Arena *arena, const char *source, const int64_t *numbers,
-                                 size_t count) {
+static FileRow recorded_source_row(Arena *arena, const char *source, const int64_t *numbers,
+                                   size_t count) {
     Strings rates = {0};
     for (size_t i = RECORDED_RATES; i < count; i++) {
         PUSH(arena, &rates,
              arena_printf(arena, "%" PRId64 ".%03dF", numbers[i] / 1000, (int)(numbers[i] % 1000)));
     }
-    return (Line){source,
-                  arena_printf(arena, "{%s, {%s}, %" PRId64 "U, %" PRId64 "U, %s}",
-                               c_string(arena, source), join(arena, rates.items, rates.count, ", "),
-                               numbers[RECORDED_REBUILD_NS], numbers[RECORDED_BYTES],
-                               numbers[RECORDED_SPARED] ? "true" : "false"),
-                  record_of(arena, "source", source, numbers, count)};
+    return (FileRow){
+        source,
+        arena_printf(arena, "{%s, {%s}, %" PRId64 "U, %" PRId64 "U, %s}", c_string(arena, source),
+                     join(arena, rates.items, rates.count, ", "), numbers[RECORDED_REBUILD_NS],
+                     numbers[RECORDED_BYTES], numbers[RECORDED_SPARED] ? "true" : "false"),
+        record_of(arena, "source", source, numbers, count)};
 }
 
-Line source_line(Arena *arena, const char *source, const Forecast *forecast) {
+FileRow source_row(Arena *arena, const char *source, const Forecast *forecast) {
     int64_t numbers[RECORDED_RATES + DEMAND_LEVELS] = {
         forecast->spared, llround(forecast->rebuild_ms * 1e6), forecast->bytes};
     for (size_t level = 0; level < DEMAND_LEVELS; level++) {
         numbers[RECORDED_RATES + level] = llround(forecast->per_minute[level] * 1000);
     }
-    return recorded_source_line(arena, source, numbers, RECORDED_RATES + levels_of(forecast));
+    return recorded_source_row(arena, source, numbers, RECORDED_RATES + levels_of(forecast));
 }
 
-bool lets_budget_evict(const Line *source) {
+bool lets_budget_evict(const FileRow *source) {
     return same(strrchr(source->text, ' '), " false}");
 }
 
 // C has no empty array. Returns the plan's two fields for it.
 static const char *add_table(Arena *arena, Strings *parts, const char *type, const char *name,
-                             const Lines *rows) {
+                             const FileRows *rows) {
     if (rows->count) {
         PUSH(arena, parts, arena_printf(arena, "static const %s %s[] = {\n", type, name));
         EACH(row, rows) {
@@ -118,7 +118,7 @@ static const char *code_of(Arena *arena, const PlanValues *values) {
     Strings parts = {0};
     const char *policies =
         add_table(arena, &parts, "weir_policy_entry", "policies", &values->policies);
-    Lines pool_rows = {0};
+    FileRows pool_rows = {0};
     EACH(row, &values->pools) {
         PUSH(arena, &pool_rows, *row);
     }
@@ -132,7 +132,7 @@ static const char *code_of(Arena *arena, const PlanValues *values) {
              arena_printf(arena,
                           "static const weir_forecast forecast = {\"\", %s, %" PRId64 "%s};\n\n",
                           sources, values->half_life_s, values->half_life_s ? "000000000U" : ""));
-        PUSH(arena, &pool_rows, (Line){.text = "WEIR_FORECAST_ENTRY(forecast)"});
+        PUSH(arena, &pool_rows, (FileRow){.text = "WEIR_FORECAST_ENTRY(forecast)"});
     }
     const char *pools = add_table(arena, &parts, "weir_pool_plan", "pools", &pool_rows);
     PUSH(
@@ -175,9 +175,9 @@ static void read_record(Arena *arena, const char *line, PlanValues *values) {
     int64_t second = json_integer_value(json_array_get(record, 3));
     if (name && same(kind, "policy") && first >= 0 && first < REAL_POLICIES) {
         PUSH(arena, &values->policies,
-             policy_line(arena, arena_string(arena, name), policy_keeps((Policy)first, second)));
+             policy_row(arena, arena_string(arena, name), policy_keeps((Policy)first, second)));
     } else if (name && same(kind, "pool")) {
-        PUSH(arena, &values->pools, pool_line(arena, arena_string(arena, name), first, second));
+        PUSH(arena, &values->pools, pool_row(arena, arena_string(arena, name), first, second));
     } else if (name && same(kind, "source")) {
         int64_t numbers[RECORDED_RATES + DEMAND_LEVELS] = {0};
         size_t count = MIN(json_array_size(record) - 2, COUNT_OF(numbers));
@@ -185,7 +185,7 @@ static void read_record(Arena *arena, const char *line, PlanValues *values) {
             numbers[i] = json_integer_value(json_array_get(record, i + 2));
         }
         PUSH(arena, &values->sources,
-             recorded_source_line(arena, arena_string(arena, name), numbers, count));
+             recorded_source_row(arena, arena_string(arena, name), numbers, count));
     } else if (same(kind, "budget")) {
         values->budget = json_integer_value(json_array_get(record, 1));
         values->half_life_s = first;
@@ -224,11 +224,11 @@ static void read_unrecorded(Arena *arena, const char *line, PlanValues *values) 
         for (size_t policy = 0; policy < REAL_POLICIES; policy++) {
             if (strstr(line, kinds[policy])) {
                 PUSH(arena, &values->policies,
-                     policy_line(arena, name, policy_keeps((Policy)policy, last)));
+                     policy_row(arena, name, policy_keeps((Policy)policy, last)));
                 return;
             }
         }
-        PUSH(arena, &values->pools, pool_line(arena, name, last_number(line, &end), last));
+        PUSH(arena, &values->pools, pool_row(arena, name, last_number(line, &end), last));
     }
 }
 

@@ -4,12 +4,12 @@
 #ifndef TOOL_PLAN_TEXT_H
 #define TOOL_PLAN_TEXT_H
 
-#include "migrate/layers.h"
+#include "migrate/file_rows.h"
 
 typedef struct PlanValues {
-    Lines policies;
-    Lines pools;
-    Lines sources;
+    FileRows policies;
+    FileRows pools;
+    FileRows sources;
     int64_t budget; // 0 for none
     int64_t half_life_s;
 } PlanValues;
@@ -20,12 +20,12 @@ typedef struct PlanFile {
     PlanValues values;
 } PlanFile;
 
-Line policy_line(Arena *arena, const char *source, int64_t keeps);
-Line pool_line(Arena *arena, const char *pool, int64_t prewarm, int64_t keep);
-Line source_line(Arena *arena, const char *source, const Forecast *forecast);
+FileRow policy_row(Arena *arena, const char *source, int64_t keeps);
+FileRow pool_row(Arena *arena, const char *pool, int64_t prewarm, int64_t keep);
+FileRow source_row(Arena *arena, const char *source, const Forecast *forecast);
 
-// Whether a source's line lets the budget evict it.
-bool lets_budget_evict(const Line *source);
+// Whether a source's row lets the budget evict it.
+bool lets_budget_evict(const FileRow *source);
 
 // NULL or "" gives an empty plan.
 Fault read_plan_text(Arena *arena, const char *text, PlanFile *plan);

@@ -1,5 +1,5 @@
 // A Unity project's policies by GUID, as JSON. Fields that a user has added to it stay.
-#include "migrate/layers.h"
+#include "migrate/file_rows.h"
 
 #include "base/json_input.h"
 #include "base/json_output.h"
@@ -14,7 +14,7 @@ static const char *text_of(Arena *arena, const json_t *value) {
     return copy;
 }
 
-static void read_policies(JsonInput *input, Lines *lines, Table *by_guid) {
+static void read_policies(JsonInput *input, FileRows *rows, Table *by_guid) {
     Arena *arena = input->arena;
     const json_t *items =
         versioned_list(input, "policies", VERSION_KEY, 1, "it is not a policy file");
@@ -25,7 +25,7 @@ static void read_policies(JsonInput *input, Lines *lines, Table *by_guid) {
             blame_field(input, item, "prefabGuid", "is listed twice; remove one");
         }
         table_add(arena, by_guid, guid, item);
-        PUSH(arena, lines, (Line){.key = guid, .text = text_of(arena, item)});
+        PUSH(arena, rows, (FileRow){.key = guid, .text = text_of(arena, item)});
     }
 }
 
@@ -43,7 +43,7 @@ static void put_prewarm(json_t *item, const Advised *entry) {
 }
 
 // `earlier` may be NULL.
-static Line entry_line(Arena *arena, const Advised *entry, const json_t *earlier) {
+static FileRow entry_row(Arena *arena, const Advised *entry, const json_t *earlier) {
     int64_t keeps = keeps_of(entry);
     json_t *item = must(earlier ? json_deep_copy(earlier) : json_object());
     put_text(item, "prefabGuid", entry->guid);
@@ -51,27 +51,27 @@ static Line entry_line(Arena *arena, const Advised *entry, const json_t *earlier
     put_text(item, "policy", policy_names[policy_that_keeps(keeps)]);
     put_count(item, "keepCount", keeps == KEEP_ALL ? 0 : keeps);
     put_prewarm(item, entry);
-    Line line = {.key = entry->guid, .text = text_of(arena, item)};
+    FileRow row = {.key = entry->guid, .text = text_of(arena, item)};
     json_decref(item);
-    return line;
+    return row;
 }
 
 // The package destroys a prefab that has no row. So a row that keeps instances stays until advice
 // replaces it, even if the report's traces never met that prefab.
 static void restate_pooled(Arena *arena, const AdviceFile *advice, const Table *by_guid,
-                           Layers *layers) {
+                           RowGroups *groups) {
     Table decided_elsewhere = {0};
     EACH(entry, &advice->entries) {
         if (entry->pinned || entry->in_prefab) {
             table_add(arena, &decided_elsewhere, entry->guid, entry);
         }
     }
-    EACH(line, &layers->earlier) {
+    EACH(row, &groups->earlier) {
         const char *policy =
-            json_string_value(json_object_get(table_get(by_guid, line->key), "policy"));
+            json_string_value(json_object_get(table_get(by_guid, row->key), "policy"));
         if (policy && !same_ignoring_case(policy, policy_names[POLICY_DESTROY_ON_RECOVERY]) &&
-            !table_get(&decided_elsewhere, line->key)) {
-            PUSH(arena, &layers->restated, *line);
+            !table_get(&decided_elsewhere, row->key)) {
+            PUSH(arena, &groups->restated, *row);
         }
     }
 }
@@ -94,30 +94,30 @@ static const char *other_fields(Arena *arena, json_t *root) {
 static const char *policies_text(Migration *migration, const AdviceFile *advice,
                                  JsonInput *earlier) {
     Arena *arena = migration->arena;
-    Layers layers = {0};
+    RowGroups groups = {0};
     Table by_guid = {0};
     if (earlier->root) {
-        read_policies(earlier, &layers.earlier, &by_guid);
+        read_policies(earlier, &groups.earlier, &by_guid);
     }
     EACH(entry, &advice->entries) {
-        Lines *layer = layer_for(&layers, entry);
-        if (layer && *entry->guid) {
-            PUSH(arena, layer, entry_line(arena, entry, table_get(&by_guid, entry->guid)));
+        FileRows *group = group_for(&groups, entry);
+        if (group && *entry->guid) {
+            PUSH(arena, group, entry_row(arena, entry, table_get(&by_guid, entry->guid)));
         } else if (entry->selected && !*entry->guid) {
             REFUSE(migration,
                    "%s has no GUID to key a policy by; for a libweir program, write a .c file",
                    entry->name);
         }
     }
-    restate_pooled(arena, advice, &by_guid, &layers);
-    Lines merged = merge_layers(migration, advice, &layers);
-    Strings rows = {0};
-    EACH(line, &merged) {
-        PUSH(arena, &rows, line->text);
+    restate_pooled(arena, advice, &by_guid, &groups);
+    FileRows merged = merge_rows(migration, advice, &groups);
+    Strings texts = {0};
+    EACH(row, &merged) {
+        PUSH(arena, &texts, row->text);
     }
     return arena_printf(
         arena, "{\n  \"" VERSION_KEY "\": 1,\n%s  \"policies\": [\n    %s\n  ]\n}\n",
-        other_fields(arena, earlier->root), join(arena, rows.items, rows.count, ",\n    "));
+        other_fields(arena, earlier->root), join(arena, texts.items, texts.count, ",\n    "));
 }
 
 void change_policy_file(Migration *migration, const AdviceFile *advice, const char *path) {

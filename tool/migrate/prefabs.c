@@ -57,28 +57,28 @@ static void change_prefab(Migration *migration, const Survey *now, const Candida
 
 // A variant that was measured has advice of its own, and one that does not read clean has no
 // evidence of its own. Both get overrides that keep their policy.
-static void check_inheritor(Migration *migration, const Survey *now, const Candidate *heir,
-                            const Advised *entry) {
+static void check_variant(Migration *migration, const Survey *now, const Candidate *variant,
+                          const Advised *entry) {
     Arena *arena = migration->arena;
-    const char *objection = objection_to(arena, heir);
+    const char *objection = objection_to(arena, variant);
     if (!objection && entry && (entry->pinned || entry->blocked)) {
         objection = entry->pinned ? "is pinned in the report" : "is blocked in the report";
     }
-    objection = objection || heir->complete ? objection : "cannot be fully read";
-    const char *policy = policy_text(arena, heir->policy, heir->keep_count);
+    objection = objection || variant->complete ? objection : "cannot be fully read";
+    const char *policy = policy_text(arena, variant->policy, variant->keep_count);
     if (objection) {
         REFUSE(migration,
                "the variant %s would inherit %s, but %s; give it a policy of its own first",
-               heir->path, policy, objection);
-    } else if ((entry && entry->traced) || !is_read_clean(heir)) {
-        const Candidate *before = table_get(&now->by_path, heir->path);
+               variant->path, policy, objection);
+    } else if ((entry && entry->traced) || !is_read_clean(variant)) {
+        const Candidate *before = table_get(&now->by_path, variant->path);
         Advised *kept = NEW(arena, Advised);
-        kept->guid = heir->guid;
+        kept->guid = variant->guid;
         kept->target = kept->policy = before->policy;
         kept->target_keep_count = kept->keep_count = before->keep_count;
         change_prefab(migration, now, before, kept);
     } else {
-        NOTE(migration, "The variant %s, which no trace has, inherits %s.", heir->path, policy);
+        NOTE(migration, "The variant %s, which no trace has, inherits %s.", variant->path, policy);
     }
 }
 
@@ -87,7 +87,6 @@ static void check_effect(Migration *migration, const AdviceFile *advice, const S
     Project project;
     Program program;
     Table changed = {0};
-    Table entries = {0};
     if (!project_open(&project, arena, migration->root)) {
         REFUSE(migration, "the project has gone");
         return;
@@ -98,9 +97,6 @@ static void check_effect(Migration *migration, const AdviceFile *advice, const S
     EACH(file, &project.files) {
         const Change *change = table_get(&changed, file->path);
         file->draft = change ? change->after : NULL;
-    }
-    EACH(entry, &advice->entries) {
-        table_add(arena, &entries, entry->guid, entry);
     }
     program_open(&program, &project);
     Survey then = survey_prefabs(&program);
@@ -115,7 +111,8 @@ static void check_effect(Migration *migration, const AdviceFile *advice, const S
                    "%s: it is not laid out as Unity writes it; set its policy in the Inspector",
                    before->path);
         } else if (!change && after && !has_policy(after, before->policy, before->keep_count)) {
-            check_inheritor(migration, now, after, table_get(&entries, after->guid));
+            check_variant(migration, now, after,
+                          entry_for(advice, (Identity){after->guid, after->path, NULL}));
         }
     }
 }
@@ -148,7 +145,7 @@ void change_prefabs(Migration *migration, AdviceFile *advice, Program *program) 
              migration->changes.items[i].path);
     }
     EACH(entry, &advice->entries) {
-        const Candidate *candidate = table_get(&now.by_path, entry->path);
+        const Candidate *candidate = candidate_with_guid(&now, entry->guid);
         entry->in_prefab |= candidate && candidate->view_element;
     }
 }

@@ -1,7 +1,6 @@
 #include "migrate/migrate.h"
 
 #include "base/text.h"
-#include "model/naming.h"
 
 static void select_named(Migration *migration, Advised *entry) {
     if (entry->pinned || entry->blocked) {
@@ -22,38 +21,37 @@ static void select_named(Migration *migration, Advised *entry) {
     }
 }
 
-static const char *select_by_name(Migration *migration, AdviceFile *advice, const char *typed) {
+// A pool is taken too, unless an entry fits better.
+static const char *select_by_name(Migration *migration, AdviceFile *advice,
+                                  const IdentityIndex *pool_index, const char *typed) {
     Arena *arena = migration->arena;
-    Naming best = NAMING_LOOSE;
-    Pointers matches = {0};
-    bool is_pool = false;
-    EACH(entry, &advice->entries) {
-        Naming naming = naming_of(arena, typed, entry->name, entry->guid, entry->path);
-        matches.count = naming > best ? 0 : matches.count;
-        best = MAX(best, naming);
-        if (naming == best) {
-            PUSH(arena, &matches, entry);
-        }
+    IdentityMatches entries = match_typed(arena, &advice->index, typed);
+    IdentityMatches pools = match_typed(arena, pool_index, typed);
+    if (!entries.count && !pools.count) {
+        return arena_printf(arena, "the report has no source or pool \"%s\"", typed);
     }
-    EACH(pool, &advice->pools) {
-        if (naming_of(arena, typed, pool->name, "", "") >= best) {
-            is_pool = pool->selected = true;
-        }
+    MatchKind entry_fit = entries.count ? entries.items[0].kind : MATCH_NONE;
+    EACH(pool, &pools) {
+        advice->pools.items[pool->number].selected |= pool->kind >= entry_fit;
     }
-    if (matches.count == 1) {
-        select_named(migration, matches.items[0]);
+    if (pools.count && pools.items[0].kind > entry_fit) {
+        return NULL;
     }
-    return matches.count > 1
-               ? arena_printf(arena, "%zu entries are called \"%s\"; give a path or GUID",
-                              matches.count, typed)
-           : matches.count || is_pool
-               ? NULL
-               : arena_printf(arena, "the report has no source or pool \"%s\"", typed);
+    if (entries.count > 1) {
+        return arena_printf(arena, "%zu entries are called \"%s\"; give a path or GUID",
+                            entries.count, typed);
+    }
+    select_named(migration, &advice->entries.items[entries.items[0].number]);
+    return NULL;
 }
 
 const char *select_changes(Migration *migration, AdviceFile *advice, Strings only) {
+    IdentityIndex pool_index = {0};
+    EACH(pool, &advice->pools) {
+        add_identity(migration->arena, &pool_index, (Identity){"", "", pool->name});
+    }
     EACH(typed, &only) {
-        const char *problem = select_by_name(migration, advice, *typed);
+        const char *problem = select_by_name(migration, advice, &pool_index, *typed);
         if (problem) {
             return problem;
         }

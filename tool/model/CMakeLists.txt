@@ -4,7 +4,7 @@ target_sources(weir_tool PRIVATE
   component.c
   excerpt.c
   finding.c
-  naming.c
+  identity.c
   plan.c
   policy.c
   recording.c

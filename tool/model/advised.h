@@ -44,6 +44,7 @@ typedef struct AdvisedPool {
 
 typedef struct AdviceFile {
     ARRAY(Advised) entries;
+    IdentityIndex index; // of those
     ARRAY(AdvisedPool) pools;
     double budget; // in bytes, or UNKNOWN
     Strategy strategy;
@@ -60,6 +61,12 @@ static inline bool is_a_change(const Advised *entry) {
                 policy_keeps(entry->target, entry->target_keep_count));
 }
 
+// NULL if the report has none for it.
+static inline const Advised *entry_for(const AdviceFile *advice, Identity identity) {
+    IdentityMatch match = match_identity(&advice->index, identity);
+    return match.kind ? &advice->entries.items[match.number] : NULL;
+}
+
 // An entry that a budget over all of them could harm, or NULL.
 static inline const Advised *first_unsafe(const AdviceFile *advice) {
     EACH(entry, &advice->entries) {
@@ -68,6 +75,15 @@ static inline const Advised *first_unsafe(const AdviceFile *advice) {
         }
     }
     return NULL;
+}
+
+// Whether the advice has a runtime budget that weir apply writes without being told to.
+static inline bool has_safe_budget(const AdviceFile *advice) {
+    bool evicts = false;
+    EACH(entry, &advice->entries) {
+        evicts |= entry->left_to_budget && entry->safe_to_destroy;
+    }
+    return advice->strategy == STRATEGY_POLICIES ? !first_unsafe(advice) : evicts;
 }
 
 #endif

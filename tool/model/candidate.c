@@ -24,11 +24,12 @@ const char *const status_names[STATUS_KINDS] = {"Pinned",
 
 const Finding *leading_blocker(const Candidate *candidate) {
     const Finding *leading = NULL;
+    Blocker first = BLOCKER_NONE;
     EACH(finding, &candidate->findings) {
-        leading =
-            blocker_for(finding->rule) < (leading ? blocker_for(leading->rule) : BLOCKER_KINDS)
-                ? finding
-                : leading;
+        if (blocker_for(finding->rule) < first) {
+            first = blocker_for(finding->rule);
+            leading = finding;
+        }
     }
     return leading;
 }
@@ -87,8 +88,7 @@ const char *why_not_read_clean(Arena *arena, const Candidate *candidate) {
         return "one of its files could not be read";
     }
     if (leak) {
-        return arena_printf(arena, "it has %s at %s:%u", rules[leak->rule].name, leak->path,
-                            (unsigned)leak->line);
+        return arena_printf(arena, "it has %s", rule_and_place(arena, leak));
     }
     if (candidate->escapes.count) {
         return arena_printf(arena, "it escapes at %s:%u", escape->path, (unsigned)escape->line);
@@ -96,10 +96,18 @@ const char *why_not_read_clean(Arena *arena, const Candidate *candidate) {
     return candidate->unread.count ? candidate->unread.items[0] : NULL;
 }
 
+IdentityIndex index_candidates(Arena *arena, const Report *report) {
+    IdentityIndex index = {0};
+    EACH(candidate, &report->candidates) {
+        add_identity(arena, &index, (Identity){candidate->guid, candidate->path, candidate->name});
+    }
+    return index;
+}
+
 bool owns_pinned(const Report *report, const Source *source) {
     bool found = false;
-    EACH(lane, &source->lanes) {
-        found |= is_pinned(report->by_source[lane->child]);
+    EACH(kind, &source->child_kinds) {
+        found |= is_pinned(report->by_source[kind->source]);
     }
     return found;
 }
@@ -110,7 +118,7 @@ bool may_get_policy(const Report *report, const Candidate *candidate) {
 
 bool can_be_planned(const Report *report, const Candidate *candidate) {
     const Source *source = candidate->source;
-    return may_get_policy(report, candidate) && source->peak_idle && source->cold.count &&
+    return may_get_policy(report, candidate) && source->peak_idle && source->first_builds.count &&
            family_of(report->recording, source).bytes > 0;
 }
 
@@ -118,6 +126,16 @@ bool is_left_to_budget(const Report *report, const Candidate *candidate) {
     return report->plan.strategy != STRATEGY_POLICIES && may_get_policy(report, candidate) &&
            candidate->planned_keeps && candidate->source->peak_idle &&
            !candidate->source->low_memory_only;
+}
+
+bool budget_evicts_safely(const Report *report) {
+    EACH(candidate, &report->candidates) {
+        if (candidate->source && is_left_to_budget(report, candidate) &&
+            candidate->decision.safe_to_destroy) {
+            return true;
+        }
+    }
+    return false;
 }
 
 Outcome advised_outcome(const Report *report, const Candidate *candidate) {

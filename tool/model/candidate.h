@@ -141,9 +141,14 @@ enum {
     MEDIUM_HIERARCHY = 50,
 };
 
+// The size rule: how many idle instances to keep, going by nothing but the GameObjects in one.
+static inline int64_t keeps_by_size(double game_objects) {
+    return game_objects >= LARGE_HIERARCHY ? 0 : game_objects >= MEDIUM_HIERARCHY ? 1 : KEEP_ALL;
+}
+
 static inline bool is_large_and_placed(const Candidate *candidate) {
     return candidate->usage == USAGE_PLACED &&
-           candidate->counts[COUNT_GAME_OBJECTS] >= LARGE_HIERARCHY;
+           keeps_by_size((double)candidate->counts[COUNT_GAME_OBJECTS]) == 0;
 }
 
 static inline bool has_large_assets(const Candidate *candidate) {
@@ -173,6 +178,11 @@ bool should_load_on_demand(const Candidate *candidate);
 
 // Whether it has a target that differs from its policy.
 bool changes_policy(const Candidate *candidate);
+
+// `finding` is one of its `findings`. Nothing blocks what is pinned, since that is never destroyed.
+static inline bool is_blocked_by(const Candidate *candidate, const Finding *finding) {
+    return blocker_for(finding->rule) != BLOCKER_NONE && !is_pinned(candidate);
+}
 
 // The first finding of the kind that takes precedence, or NULL.
 const Finding *leading_blocker(const Candidate *candidate);
@@ -220,6 +230,8 @@ typedef struct Report {
     bool has_every_step; // a budget between two of them gets the advice of the lesser
 } Report;
 
+IdentityIndex index_candidates(Arena *arena, const Report *report);
+
 bool owns_pinned(const Report *report, const Source *source);
 
 // Whether a candidate that has a source is neither pinned nor the owner of a child that is.
@@ -235,6 +247,9 @@ bool is_left_to_budget(const Report *report, const Candidate *candidate);
 static inline bool is_spared_as_unsafe(const Report *report, const Candidate *candidate) {
     return is_left_to_budget(report, candidate) && !candidate->decision.safe_to_destroy;
 }
+
+// Whether the advice is a runtime budget, and `apply` will let it evict something.
+bool budget_evicts_safely(const Report *report);
 
 // What the advice comes to for a candidate that has a source. Under a runtime budget the bytes are
 // the most that it can take.

@@ -2,14 +2,14 @@
 
 typedef struct Copy {
     Recording part;
-    Idle *idle;  // by source
-    Step *opens; // by visit: how it began, if it is open and wanted
+    IdleCount *idle; // by source
+    Step *opens;     // by visit: how it began, if it is open and wanted
     bool *is_open;
 } Copy;
 
 static Copy start_copy(Arena *arena, Arena *scratch, const Recording *whole) {
     size_t count = whole->sources.count;
-    Copy copy = {*whole, arena_alloc(scratch, (count + 1) * sizeof(Idle)),
+    Copy copy = {*whole, arena_alloc(scratch, (count + 1) * sizeof(IdleCount)),
                  arena_alloc(scratch, (whole->visit_numbers + 1) * sizeof(Step)),
                  arena_alloc(scratch, (whole->visit_numbers + 1) * sizeof(bool))};
     copy.part.steps = (Spool){0};
@@ -18,7 +18,7 @@ static Copy start_copy(Arena *arena, Arena *scratch, const Recording *whole) {
     copy.part.sources.items = arena_alloc(arena, count * sizeof(Source));
     for (size_t i = 0; i < count; i++) {
         copy.part.sources.items[i] = whole->sources.items[i];
-        copy.part.sources.items[i].cycles = copy.part.sources.items[i].peak_idle = 0;
+        copy.part.sources.items[i].reopens = copy.part.sources.items[i].peak_idle = 0;
     }
     return copy;
 }
@@ -27,7 +27,7 @@ static void write_step(Copy *copy, Step step) {
     step.seconds = copy->part.seconds;
     add_step(&copy->part, &copy->idle[step.source], &step);
     if (step.kind == STEP_END) {
-        memset(copy->idle, 0, copy->part.sources.count * sizeof(Idle));
+        memset(copy->idle, 0, copy->part.sources.count * sizeof(IdleCount));
     }
 }
 
@@ -41,7 +41,7 @@ static bool follow(Copy *copy, const Step *step, bool wanted) {
     case STEP_CLOSE:
         copy->is_open[step->visit] = false;
         return was_open;
-    case STEP_GROW:
+    case STEP_ADD_CHILD:
         return was_open;
     case STEP_PREWARM:
         return wanted;
@@ -107,7 +107,7 @@ void leave_out_rehearsals(Arena *arena, Recording *recording) {
         Source *source = &copy.part.sources.items[i];
         source->opens -= source->rehearsed_opens;
         source->recoveries -= source->rehearsed_recoveries;
-        source->cycles = recording->sources.items[i].cycles;
+        source->reopens = recording->sources.items[i].reopens;
         // One that only a rehearsal opened can still be weighed: keeping it would buy nothing.
         if (!source->opens && !source->peak_idle) {
             source->peak_idle = MIN(recording->sources.items[i].peak_idle, 1);

@@ -88,6 +88,11 @@ void findings_fold(Arena *arena, Findings *findings) {
     *findings = folded;
 }
 
+const char *rule_and_place(Arena *arena, const Finding *finding) {
+    return arena_printf(arena, "%s at %s:%u", rules[finding->rule].name, finding->path,
+                        (unsigned)finding->line);
+}
+
 char *finding_fingerprint(Arena *arena, const Finding *finding) {
     const char *all = arena_printf(arena, "%s\n%s\n%s", rules[finding->rule].name, finding->path,
                                    finding->identity);

@@ -85,6 +85,9 @@ void findings_sort_unique(Findings *findings);
 // become its related lines.
 void findings_fold(Arena *arena, Findings *findings);
 
+// Such as "event-leak at Assets/Shop.cs:12".
+const char *rule_and_place(Arena *arena, const Finding *finding);
+
 // Sixteen hex digits that stand for the rule, the path and the identity.
 char *finding_fingerprint(Arena *arena, const Finding *finding);
 

@@ -15,7 +15,7 @@ typedef struct Forecast {
 
     // What the budget grows by if it is spared as unsafe, so that the others do not make way for
     // it. A budget that the user gave does not grow.
-    double room;
+    double room_if_spared;
 } Forecast;
 
 // Reports and plans give rates in whole thousandths, up to this.

@@ -27,6 +27,12 @@ typedef struct BuildTotal {
     double milliseconds;
 } BuildTotal;
 
+// What a replay that keeps every instance shows. Each list is by source.
+typedef struct KeepAllRun {
+    BuildTotal *builds; // which no policy can avoid
+    Forecast *forecasts;
+} KeepAllRun;
+
 // A policy for every source, and perhaps a budget for the runtime. Each list is by source.
 typedef struct Scenario {
     int64_t *keeps;
@@ -52,10 +58,10 @@ typedef enum Strategy {
 // As they are spelled in files.
 extern const char *const strategy_names[STRATEGIES];
 
-// A strategy's rebuild times.
+// A strategy's rebuild times, on the latest part of a long recording or all of a short one.
 typedef struct Scores {
-    double fitted_ms;   // fitted to the recording, and replayed on it
-    double unseen_ms;   // fitted to its first half, and replayed on the second
+    double fitted_ms;   // fitted to the whole recording
+    double unseen_ms;   // fitted to the first half, and replayed on the second
     double reversed_ms; // likewise, had the first half's favourites been its least used
 } Scores;
 
@@ -67,14 +73,15 @@ typedef struct PoolAdvice {
 
 typedef struct Plan {
     double budget;  // in bytes; UNKNOWN if the knee was taken
-    Prices corners; // the least rebuild time for each amount of memory
+    Prices corners; // of the curve of the least rebuild time for each amount of memory
     Scenario scenarios[SCENARIO_KINDS];
     Strategy strategy;   // of the advice
     bool is_for_libweir; // or else only policies were tried, and there are no scores
+    KeepAllRun keep_all; // zeroed if no scenario needs a replay
     Scores scores[STRATEGIES];
     const Scenario *safe_part; // what apply writes, if it cannot write all of a budget; or NULL
     bool knows_nodes;          // or else the size rule has nothing to go on
-    bool has_timelines;        // every scenario has its replay
+    bool has_timelines;        // each of `scenarios` has its replay
     ARRAY(PoolAdvice) pools;
     Strings summary;
 } Plan;

@@ -1,11 +1,9 @@
 #include "model/recording.h"
 
-#include "base/text.h"
-
-void add_step(Recording *recording, Idle *idle, const Step *step) {
+void add_step(Recording *recording, IdleCount *idle, const Step *step) {
     if (step->kind == STEP_OPEN || step->kind == STEP_CLOSE || step->kind == STEP_PREWARM) {
         Source *source = &recording->sources.items[step->source];
-        source->cycles += step->kind == STEP_OPEN && idle->closed_last;
+        source->reopens += step->kind == STEP_OPEN && idle->closed_last;
         source->skipped_policy |= step->kind == STEP_CLOSE && step->value;
         idle->closed_last = step->kind == STEP_CLOSE;
         idle->count += step->kind == STEP_OPEN ? -(idle->count > 0) : 1;
@@ -30,8 +28,8 @@ static void add_member(Family *family, const Source *member, double count) {
 Family family_of(const Recording *recording, const Source *source) {
     Family family = {.bytes = source->asset_bytes, .rebuild_ms = source->asset_load_ms};
     add_member(&family, source, 1);
-    EACH(lane, &source->lanes) {
-        add_member(&family, &recording->sources.items[lane->child], lane->most);
+    EACH(kind, &source->child_kinds) {
+        add_member(&family, &recording->sources.items[kind->source], kind->most);
     }
     return family;
 }
@@ -41,15 +39,10 @@ const Outcome *outcome_at(const Source *source, int64_t keeps) {
     return &source->curve.items[keeps < (int64_t)last ? (size_t)keeps : last].outcome;
 }
 
-bool is_same_source(const Source *source, const char *guid, const char *name) {
-    return *guid && *source->guid ? same(source->guid, guid) : same(source->name, name);
-}
-
-const Source *find_source(const Recording *recording, const char *guid, const char *name) {
+IdentityIndex index_sources(Arena *arena, const Recording *recording) {
+    IdentityIndex index = {0};
     EACH(source, &recording->sources) {
-        if (is_same_source(source, guid, name)) {
-            return source;
-        }
+        add_identity(arena, &index, identity_of_source(source));
     }
-    return NULL;
+    return index;
 }

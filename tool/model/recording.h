@@ -5,6 +5,7 @@
 #include "base/spool.h"
 #include "base/table.h"
 #include "model/finding.h"
+#include "model/identity.h"
 #include "model/policy.h"
 
 typedef struct Mean {
@@ -38,11 +39,11 @@ typedef struct CurvePoint {
 typedef ARRAY(CurvePoint) Curve;
 
 // A kind of child that lives and dies with its owner. Children of such children count here too.
-typedef struct Lane {
-    uint32_t child;      // a source
+typedef struct ChildKind {
+    uint32_t source;
     uint32_t most;       // in one visit
     bool stays_attached; // so no budget can evict it without its owner
-} Lane;
+} ChildKind;
 
 // What elements are made from. It is in memory while any of them is.
 typedef struct SourceAsset {
@@ -68,10 +69,10 @@ typedef struct Costs {
 } Costs;
 
 // A run's first instance pays for cold caches, so its times are kept apart.
-typedef struct Times {
+typedef struct ColdAndWarm {
     Mean cold;
     Mean warm;
-} Times;
+} ColdAndWarm;
 
 // A source whose elements have asked for children of another.
 typedef struct Owner {
@@ -93,7 +94,7 @@ typedef struct Source {
 
     // What one takes, children apart; 0 if unknown. If only one was ever idle, it is the largest.
     int64_t bytes;
-    int64_t own_bytes; // weir's record of it, which a known `bytes` includes
+    int64_t weir_bytes; // weir's record of it, which a known `bytes` includes
     int64_t largest_bytes;
     Mean built_bytes;
     Mean recovered_bytes;
@@ -101,11 +102,11 @@ typedef struct Source {
     bool bytes_are_proxy;
 
     // Its own time to instantiate, in milliseconds.
-    Mean cold;    // the first of a run
-    Mean further; // more instances
-    Mean rebuilt; // in place of one that was destroyed
-    Times activation;
-    Times added;
+    Mean first_builds; // one for each run
+    Mean further_builds;
+    Mean rebuilds; // in place of one that was destroyed
+    ColdAndWarm activation;
+    ColdAndWarm added;
     Mean destruction;
     Costs costs;    // the best measure that there is of each
     uint32_t asset; // its place in the recording's assets, from 1; 0 for none
@@ -115,9 +116,9 @@ typedef struct Source {
     int64_t recoveries;
     int64_t rehearsed_recoveries;
     int64_t peak_idle; // if all are kept; 0 if its policy never had a say
-    int64_t cycles;    // times that it was opened again after being handed back
+    int64_t reopens;   // each after it was handed back
     bool is_owned;     // at least once
-    ARRAY(Lane) lanes;
+    ARRAY(ChildKind) child_kinds;
     ARRAY(Owner *) owners;
     Table owners_by_name;
     double last_used; // seconds into the last trace that requested or recovered it
@@ -133,12 +134,16 @@ typedef struct Source {
     double asset_load_ms;
 } Source;
 
+static inline Identity identity_of_source(const Source *source) {
+    return (Identity){source->guid, "", source->name};
+}
+
 static inline bool is_source_pinned(const Source *source) {
     return source->unique || source->contains_unique || source->unsafe_to_destroy;
 }
 
 static inline bool has_warm_cost(const Source *source) {
-    return source->further.count || source->rebuilt.count;
+    return source->further_builds.count || source->rebuilds.count;
 }
 
 static inline double rebuild_ms_of(const Source *source) {
@@ -150,12 +155,12 @@ static inline double rebuild_ms_of(const Source *source) {
 // could be lent again, and holds the most owned children that it has needed so far.
 typedef enum StepKind {
     STEP_OPEN,
-    STEP_GROW,     // the visit needs one more child of lane `value`
-    STEP_CLOSE,    // if `value` is not 0, the element is queued whatever its policy
-    STEP_PREWARM,  // one more is idle that was never open
-    STEP_POLICY,   // the program made the source keep `value`
-    STEP_REHEARSE, // a rehearsal starts, or if `value` is 0 it stops
-    STEP_END,      // of a run: nothing carries over
+    STEP_ADD_CHILD, // the visit needs one more child, of the kind at place `value`
+    STEP_CLOSE,     // if `value` is not 0, the element is queued whatever its policy
+    STEP_PREWARM,   // one more is idle that was never open
+    STEP_POLICY,    // the program made the source keep `value`
+    STEP_REHEARSE,  // a rehearsal starts, or if `value` is 0 it stops
+    STEP_END,       // of a run: nothing carries over
 } StepKind;
 
 typedef struct Step {
@@ -200,20 +205,20 @@ typedef struct Recording {
     size_t visit_numbers; // each is below this
     double seconds;
     double asset_grace_s; // how long an asset outlasts its last holder
-    int64_t own_bytes;    // the most that weir itself took; 0 if unknown
+    int64_t weir_bytes;   // the most that weir itself took; 0 if unknown
     bool has_use;         // something was opened and handed back outside a rehearsal
     bool has_rehearsal;
 } Recording;
 
 // What keeping everything would leave idle of one source, so far in a run.
-typedef struct Idle {
+typedef struct IdleCount {
     int64_t count;
     bool closed_last;
-} Idle;
+} IdleCount;
 
-// Appends the step, and counts it in its source's `cycles` and `peak_idle`. `idle` is that
+// Appends the step, and counts it in its source's `reopens` and `peak_idle`. `idle` is that
 // source's.
-void add_step(Recording *recording, Idle *idle, const Step *step);
+void add_step(Recording *recording, IdleCount *idle, const Step *step);
 
 #define TIMELINE_SLICES 240
 
@@ -240,10 +245,6 @@ Family family_of(const Recording *recording, const Source *source);
 // Past the points that an owner's curve has, it gives the last.
 const Outcome *outcome_at(const Source *source, int64_t keeps);
 
-// Two names for the same source: GUIDs decide if both have one, and otherwise names do.
-bool is_same_source(const Source *source, const char *guid, const char *name);
-
-// NULL if there is none.
-const Source *find_source(const Recording *recording, const char *guid, const char *name);
+IdentityIndex index_sources(Arena *arena, const Recording *recording);
 
 #endif

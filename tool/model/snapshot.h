@@ -2,6 +2,7 @@
 #ifndef TOOL_MODEL_SNAPSHOT_H
 #define TOOL_MODEL_SNAPSHOT_H
 
+#include "model/identity.h"
 #include "model/policy.h"
 
 // The numbers in a snapshot's row.
@@ -28,9 +29,7 @@ typedef enum Metric {
 extern const char *const metric_names[METRIC_KINDS];
 
 typedef struct SnapshotRow {
-    const char *name; // each of the three is "" if the row has none
-    const char *guid;
-    const char *path;
+    Identity identity;
     const char *runtime_key; // of its asset, or ""
     int64_t metrics[METRIC_KINDS];
     Policy policy;
@@ -64,7 +63,6 @@ typedef struct Snapshot {
     const char *timestamp;
     const char *page;
     double seconds;
-    size_t order; // on the command line, which breaks ties
     ARRAY(SnapshotRow) rows;
     ARRAY(AssetHandles) handles;
     bool knows_handles; // it has the list, and a count for each

@@ -1,8 +1,9 @@
 target_sources(weir_tool PRIVATE
-  advice_assets.c
   advice_json.c
   advice_page.c
   advice_table.c
+  asset_notes.c
+  assets_json.c
   checks.c
   commands.c
   findings.c

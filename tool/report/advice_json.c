@@ -173,8 +173,8 @@ static void put_evidence(json_t *entry, const Report *report, const Candidate *c
         put_text(object, "identity", escape->identity);
         json_array_append_new(escapes, object);
     }
-    for (size_t i = 0; source && i < source->lanes.count; i++) {
-        const char *guid = report->by_source[source->lanes.items[i].child]->guid;
+    for (size_t i = 0; source && i < source->child_kinds.count; i++) {
+        const char *guid = report->by_source[source->child_kinds.items[i].source]->guid;
         if (*guid) {
             json_array_append_new(children, json_text(guid));
         }

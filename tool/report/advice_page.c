@@ -29,8 +29,9 @@ static bool is_blocked(const Candidate *candidate) {
            candidate->decision.status == STATUS_NEEDS_CODE_REVIEW;
 }
 
-static json_t *row_json(Arena *arena, const Report *report, const Column *columns,
-                        const Listed *listed) {
+// `advised` is the report itself, or the alternative that the row is from.
+static json_t *row_json(Arena *arena, const Report *report, const Report *advised,
+                        const Column *columns, const Listed *listed) {
     const Candidate *candidate = listed->candidate;
     json_t *row = json_object();
     json_t *cells = json_array();
@@ -42,7 +43,9 @@ static json_t *row_json(Arena *arena, const Report *report, const Column *column
     put(row, "cells", cells);
     put(row, "amounts", amounts);
     if (candidate) {
-        bool can_be_named = changes_policy(candidate) && !is_blocked(candidate);
+        bool can_be_named = !is_blocked(candidate) &&
+                            (changes_policy(candidate) ||
+                             (candidate->source && is_left_to_budget(advised, candidate)));
         put_count(row, "entry", entry_index(report, candidate));
         put_flag(row, "callsForAction", listed->calls_for_action);
         put_flag(row, "isMinor", listed->is_minor);
@@ -61,7 +64,7 @@ static json_t *listing_json(Arena *arena, const Report *report, Listing listing)
                                         column->side == 'r', "meaning", column->meaning));
     }
     EACH(listed, &listing.rows) {
-        json_array_append_new(rows, row_json(arena, report, listing.columns, listed));
+        json_array_append_new(rows, row_json(arena, report, report, listing.columns, listed));
     }
     return must(json_pack("{s:o, s:o, s:s}", "columns", columns, "rows", rows, "footer",
                           listing.footer ? listing.footer : ""));
@@ -88,7 +91,7 @@ static json_t *causes_json(Arena *arena, const Report *report) {
 
 // What weir apply writes with no --only. Only a C plan has a place for pools.
 static void put_safe_parts(json_t *object, const Report *report) {
-    bool has_change = report->plan.is_for_libweir && report->plan.scenarios[SCENARIO_ADVICE].budget;
+    bool has_change = budget_evicts_safely(report);
     bool has_pools = false;
     EACH(candidate, &report->candidates) {
         has_change |= candidate->decision.status == STATUS_READY_TO_APPLY;
@@ -140,7 +143,7 @@ static json_t *alternative_json(Arena *arena, const Report *report, const Report
     json_t *actions = json_array();
     EACH(listed, &sources.rows) {
         if (listed->calls_for_action) {
-            json_array_append_new(actions, row_json(arena, report, sources.columns, listed));
+            json_array_append_new(actions, row_json(arena, report, other, sources.columns, listed));
         }
     }
     put_strategy(plan, &other->plan);

@@ -105,8 +105,7 @@ static void print_shared_causes(Arena *arena, FILE *out, const Report *report) {
     for (size_t i = 0; i < MIN(causes.count, MOST_CAUSES) && causes.items[i].blocked.count > 1;
          i++) {
         const Finding *finding = causes.items[i].finding;
-        (void)fprintf(out, "%s at %s:%u blocks %zu %s.\n", rules[finding->rule].name,
-                      printable(arena, finding->path), (unsigned)finding->line,
+        (void)fprintf(out, "%s blocks %zu %s.\n", printable(arena, rule_and_place(arena, finding)),
                       causes.items[i].blocked.count, report->project ? "prefabs" : "sources");
     }
 }

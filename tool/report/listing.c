@@ -78,11 +78,10 @@ Causes blocking_causes(Arena *arena, const Report *report) {
     Pointers found = {0};
     EACH(candidate, &report->candidates) {
         EACH(finding, &candidate->findings) {
-            if (blocker_for(finding->rule) == BLOCKER_NONE || is_pinned(candidate)) {
+            if (!is_blocked_by(candidate, finding)) {
                 continue;
             }
-            const char *key = arena_printf(arena, "%s:%u:%s", rules[finding->rule].name,
-                                           (unsigned)finding->line, finding->path);
+            const char *key = rule_and_place(arena, finding);
             Cause *cause = table_get(&by_line, key);
             if (!cause) {
                 cause = arena_copy(arena, &(Cause){.finding = finding}, sizeof *cause);

@@ -58,7 +58,7 @@ static json_t *forecast_json(const Forecast *forecast) {
     put(object, "rebuildMs", milliseconds_json(forecast->rebuild_ms));
     put_count(object, "bytes", forecast->bytes);
     put_flag(object, "goesWithOwner", forecast->spared);
-    put_bytes(object, "roomIfSparedBytes", forecast->room);
+    put_bytes(object, "roomIfSparedBytes", forecast->room_if_spared);
     return object;
 }
 
@@ -76,21 +76,21 @@ static json_t *measured_json(const Report *report, const Candidate *candidate) {
     json_t *object = json_object();
     json_t *children = json_array();
     Outcome advised = advised_outcome(report, candidate);
-    EACH(lane, &source->lanes) {
+    EACH(kind, &source->child_kinds) {
         json_array_append_new(
             children, json_pack("{s:o, s:I}", "name",
-                                json_text(report->recording->sources.items[lane->child].name),
-                                "most", (json_int_t)lane->most));
+                                json_text(report->recording->sources.items[kind->source].name),
+                                "most", (json_int_t)kind->most));
     }
     put_flag(object, "stableIdentity", candidate->source_is_stable);
-    put_count(object, "reopenCycles", source->cycles);
+    put_count(object, "reopenCycles", source->reopens);
     put_flag(object, "survivedRebuild", source->survived_rebuild);
     put_bytes(object, "bytes", family.bytes > 0 ? family.bytes : UNKNOWN);
     put_flag(object, "bytesAreProxy", source->bytes_are_proxy);
-    put_count(object, "weirBytes", source->own_bytes ? source->own_bytes : UNKNOWN);
+    put_count(object, "weirBytes", source->weir_bytes ? source->weir_bytes : UNKNOWN);
     put_bytes(object, "heldAssetBytes", source->asset ? source->asset_bytes : UNKNOWN);
-    put_mean(object, "rebuildMs", source->cold.count, family.rebuild_ms);
-    put(object, "costs", source->cold.count ? costs_json(source) : json_null());
+    put_mean(object, "rebuildMs", source->first_builds.count, family.rebuild_ms);
+    put(object, "costs", source->first_builds.count ? costs_json(source) : json_null());
     put_budget_share(object, report, candidate);
     put_flag(object, "rebuildExceedsFrame", candidate->decision.over_a_frame);
     put(object, "ownedChildren", children);
@@ -103,8 +103,8 @@ static json_t *measured_json(const Report *report, const Candidate *candidate) {
 void put_measurements(json_t *entry, const Report *report, const Candidate *candidate) {
     const Source *source = candidate->source;
     put(entry, "traceSourceName", source ? json_text(source->name) : json_null());
-    put_mean(entry, "firstInstantiateMilliseconds", source && source->cold.count,
-             source ? mean_of(source->cold) : 0);
+    put_mean(entry, "firstInstantiateMilliseconds", source && source->first_builds.count,
+             source ? mean_of(source->first_builds) : 0);
     put_mean(entry, "reopenInstantiateMilliseconds", source && has_warm_cost(source),
              source ? source->costs.instantiate : 0);
     put_count(entry, "openCount", source ? source->opens : UNKNOWN);
@@ -165,12 +165,13 @@ static json_t *plan_json(const Report *report) {
     put_strategy(object, plan);
     put(object, "scores", scores_json(plan));
     put_count(object, "weirBytes",
-              report->recording->own_bytes ? report->recording->own_bytes : UNKNOWN);
+              report->recording->weir_bytes ? report->recording->weir_bytes : UNKNOWN);
     put(object, "seconds", json_real(report->recording->seconds));
     put(object, "summary", strings_json(&plan->summary));
     put(object, "today", scenario_json(plan, &plan->scenarios[SCENARIO_TODAY]));
     put(object, "advice", scenario_json(plan, advice));
-    put(object, "safePart", plan->safe_part ? scenario_json(plan, plan->safe_part) : json_null());
+    put(object, "safePart",
+        plan->safe_part ? outcome_json(&plan->safe_part->outcome) : json_null());
     put(object, "sizeRule",
         plan->knows_nodes ? scenario_json(plan, &plan->scenarios[SCENARIO_SIZE_RULE])
                           : json_null());

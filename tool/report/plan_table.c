@@ -34,7 +34,7 @@ static Listed row_for(Arena *arena, const Report *report, const Candidate *candi
     Row row = {
         {label, number(arena, source->opens),
          family.bytes > 0 ? size_text(arena, family.bytes) : "?",
-         source->cold.count ? time_text(arena, family.rebuild_ms) : "?",
+         source->first_builds.count ? time_text(arena, family.rebuild_ms) : "?",
          policy_text(arena, candidate->policy, candidate->keep_count),
          changes   ? policy_text(arena, decision->target, decision->target_keep_count)
          : evicted ? "by budget"
@@ -43,7 +43,7 @@ static Listed row_for(Arena *arena, const Report *report, const Candidate *candi
          decision->next_action}};
     return (Listed){.row = row,
                     .amounts = {0, (double)source->opens, family.bytes > 0 ? family.bytes : UNKNOWN,
-                                source->cold.count ? family.rebuild_ms : UNKNOWN},
+                                source->first_builds.count ? family.rebuild_ms : UNKNOWN},
                     .candidate = candidate,
                     .calls_for_action = needs_work || evicted};
 }
@@ -98,7 +98,9 @@ Listing list_strategies(Arena *arena, const Report *report) {
                                                    "Their mix"};
     static const Column columns[] = {
         {"Rebuild time", 'l', ""},
-        {"All of the use", 'r', "Fitted to the recorded runs, and replayed on them."},
+        {"All of the use", 'r',
+         "Fitted to the recorded runs, and replayed on them. Long runs are scored on their last "
+         "part."},
         {"Unseen half", 'r', "Fitted to the first half of the runs, and replayed on the second."},
         {"Habits reversed", 'r', "The same, had the first half's favourites been its least used."},
         {"", 'l', ""},

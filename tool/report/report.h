@@ -42,7 +42,7 @@ json_t *replay_json(const Replay *replay);
 void print_plan_table(Arena *arena, FILE *out, const Report *report);
 void print_replay(Arena *arena, FILE *out, const Replay *replay);
 
-// advice_assets.c
+// assets_json.c and asset_notes.c
 void put_assets(json_t *entry, const Candidate *candidate);
 Strings asset_footnotes(Arena *arena, const Report *report);
 void print_asset_notes(Arena *arena, FILE *out, const Report *report);

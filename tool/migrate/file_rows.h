@@ -2,35 +2,35 @@
 //
 // Such a file restates the policies that the recorded run already had, since an earlier version of
 // the file may be where they came from.
-#ifndef TOOL_LAYERS_H
-#define TOOL_LAYERS_H
+#ifndef TOOL_FILE_ROWS_H
+#define TOOL_FILE_ROWS_H
 
 #include "migrate/migrate.h"
 
 // One source's or pool's row.
-typedef struct Line {
+typedef struct FileRow {
     const char *key;
     const char *text;   // with no indent or comma
     const char *record; // in a plan, the same values as JSON
-} Line;
+} FileRow;
 
-typedef ARRAY(Line) Lines;
+typedef ARRAY(FileRow) FileRows;
 
-typedef struct Layers {
-    Lines selected;
-    Lines earlier;
-    Lines restated;
-} Layers;
+typedef struct RowGroups {
+    FileRows selected;
+    FileRows earlier;
+    FileRows restated;
+} RowGroups;
 
 // NULL if the file leaves it out.
-Lines *layer_for(Layers *layers, const Advised *entry);
+FileRows *group_for(RowGroups *groups, const Advised *entry);
 
 // What the file has an entry keep.
 int64_t keeps_of(const Advised *entry);
 
 // Naming some changes adds them to the file. Taking all that are safe replaces it. Each earlier row
 // that does not stay as it is gets a note. The result is sorted by text.
-Lines merge_layers(Migration *migration, const AdviceFile *advice, const Layers *layers);
+FileRows merge_rows(Migration *migration, const AdviceFile *advice, const RowGroups *groups);
 
 // Adds the change, unless `after` says the same. It gets the line ends of `before`, which may be
 // NULL.
