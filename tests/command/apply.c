@@ -294,6 +294,19 @@ static void only_adds_to_a_policy_file_and_a_whole_apply_says_what_it_drops(void
     }
 }
 
+static void a_row_that_keeps_instances_outlasts_an_apply_of_the_report_before_it(void **state) {
+    put_prefab("A.prefab", hierarchy("A", 2));
+    put_prefab("B.prefab", hierarchy("B", 2));
+    put_trace("run", TEXT("%s%s%s%s", source_event("A", guid_of("A.prefab"), "KeepForever", ""),
+                          source_event("B", guid_of("B.prefab"), "DestroyOnRecovery", ""),
+                          uses("A", 6, 9000, 10, false), uses("B", 6, 10, 9000, false)));
+    advise(". --trace run --budget 10 -o report");
+    assert_int_equal(weir(WRITE " --only B"), 0);
+    assert_int_equal(weir(WRITE), 0);
+    put_file("out", contents("Assets/weir-policies.json"));
+    assert_query(".policies | sort_by(.sourceName)[].policy", "DestroyOnRecovery KeepN");
+}
+
 // The name holds a quote, a backslash, a trigraph, a comment's end, a line end and UTF-8.
 static void a_libweir_program_gets_a_plan_that_compiles_whatever_its_names(void **state) {
     const char *name = "\\\"}\\\\?\?/*/\\n\xC3\xA9"
@@ -422,6 +435,7 @@ int main(void) {
         TEST(killed_at_any_point_it_leaves_whole_files_that_roll_back),
         TEST(other_unity_projects_get_a_policy_file),
         TEST(only_adds_to_a_policy_file_and_a_whole_apply_says_what_it_drops),
+        TEST(a_row_that_keeps_instances_outlasts_an_apply_of_the_report_before_it),
         TEST(a_libweir_program_gets_a_plan_that_compiles_whatever_its_names),
         TEST(what_has_become_unreadable_stops_it_all),
         TEST(evidence_of_safety_must_still_hold),

@@ -87,8 +87,7 @@ static void a_budget_that_was_not_worked_out_is_not_passed_off_as_one(void **sta
                      "texts('.candidates td[data-title=Target]')", "texts('#picked code')")),
         "A runtime budget | by budget,by budget | "
         "weir advise --trace run --format html -o report.html --budget 10001,"
-        "weir apply report.html --budget 10000 -o plan.c,"
-        "weir apply report.html --budget 10000 -o plan.c --write");
+        "weir apply report.html --budget 10000 -o plan.c --only A");
 }
 
 static void its_table_is_the_terminals(void **state) {

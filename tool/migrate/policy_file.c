@@ -57,7 +57,7 @@ static FileRow entry_row(Arena *arena, const Advised *entry, const json_t *earli
 }
 
 // The package destroys a prefab that has no row. So a row that keeps instances stays until advice
-// replaces it, even if the report's traces never met that prefab.
+// replaces it, even if the report's traces never met that prefab, or are older than the row.
 static void restate_pooled(Arena *arena, const AdviceFile *advice, const Table *by_guid,
                            RowGroups *groups) {
     Table decided_elsewhere = {0};
@@ -99,6 +99,7 @@ static const char *policies_text(Migration *migration, const AdviceFile *advice,
     if (earlier->root) {
         read_policies(earlier, &groups.earlier, &by_guid);
     }
+    restate_pooled(arena, advice, &by_guid, &groups);
     EACH(entry, &advice->entries) {
         FileRows *group = group_for(&groups, entry);
         if (group && *entry->guid) {
@@ -109,7 +110,6 @@ static const char *policies_text(Migration *migration, const AdviceFile *advice,
                    entry->name);
         }
     }
-    restate_pooled(arena, advice, &by_guid, &groups);
     FileRows merged = merge_rows(migration, advice, &groups);
     Strings texts = {0};
     EACH(row, &merged) {
