@@ -31,11 +31,11 @@ std::vector<size_t> allowed_cores() {
     return cores;
 }
 
-void pin_to(size_t core) {
+void run_on_core(size_t core) {
     cpu_set_t only;
     CPU_ZERO(&only);
     CPU_SET(core, &only);
-    require(sched_setaffinity(0, sizeof only, &only) == 0, "cannot pin a thread");
+    require(sched_setaffinity(0, sizeof only, &only) == 0, "cannot bind a thread to a core");
 }
 
 // The second thread. It lasts for the whole race, so its caches stay warm, and it spins between
@@ -57,9 +57,9 @@ public:
 
 private:
     explicit Partner(const std::vector<size_t> &cores) {
-        pin_to(cores[0]);
+        run_on_core(cores[0]);
         std::thread([this, core = cores[1]] {
-            for (pin_to(core);;) {
+            for (run_on_core(core);;) {
                 if (const auto *work = job_.load()) {
                     (*work)(1);
                     job_ = nullptr;

@@ -29,7 +29,7 @@ set(weir_sources
     src/debug/delay.c
     src/debug/holders.c
     src/debug/holdings.c
-    src/debug/latch.c
+    src/debug/biased_lock.c
     src/debug/records.c
     src/debug/report.c
     src/debug/stacks.c
@@ -125,5 +125,5 @@ set(weir_threaded_sources
     src/concurrent/object.c
     src/concurrent/pool.c
     src/concurrent/report.c
-    src/concurrent/roster.c
+    src/concurrent/pool_list.c
     src/concurrent/tracking.c)

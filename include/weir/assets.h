@@ -30,7 +30,7 @@ typedef enum weir_asset_kind {
     WEIR_ASSET_ACTIVE,  // it is in use
     WEIR_ASSET_LOADING, // something that will use it is on its way
     WEIR_ASSET_POOLED,  // an idle instance was made from it
-    WEIR_ASSET_PINNED,  // a unique instance, or another asset, depends on it
+    WEIR_ASSET_PINNED,  // a unique instance, another asset or the host means to keep it
 } weir_asset_kind;
 
 #define WEIR_ASSET_KINDS 4

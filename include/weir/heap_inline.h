@@ -25,25 +25,25 @@ WEIR_API void *weir_impl_heap_alloc_aligned(weir_heap *heap, size_t size, size_t
 WEIR_API void *weir_impl_heap_realloc(weir_heap *heap, void *block, size_t size);
 WEIR_API weir_status weir_impl_heap_free(weir_heap *heap, void *block);
 // Deals with a page whose count has reached zero.
-WEIR_API void weir_impl_heap_settle(weir_heap *heap, weir_impl_span *span);
+WEIR_API void weir_impl_heap_relist_page(weir_heap *heap, weir_impl_span *span);
 
 WEIR_INLINE weir_impl_heap *weir_impl_heap_of(weir_heap *heap) {
     return (weir_impl_heap *)(void *)heap;
 }
 
-// A free block starts with a link: the offset of the next one, then this seal over that offset and
-// its own address. Zeros are never a link, since the seal of an aligned offset is odd.
-WEIR_INLINE uint32_t weir_impl_seal(uintptr_t block, uint32_t next) {
+// A free block starts with a link: the offset of the next one, then this check on that offset and
+// its own address. Zeros are never a link, since the check on an aligned offset is odd.
+WEIR_INLINE uint32_t weir_impl_link_check(uintptr_t block, uint32_t next) {
     return (uint32_t)block - next + UINT32_C(0x5BD1E995);
 }
 
 WEIR_INLINE bool weir_impl_has_link(uintptr_t block) {
-    return weir_impl_read32(block + 4) == weir_impl_seal(block, weir_impl_read32(block));
+    return weir_impl_read32(block + 4) == weir_impl_link_check(block, weir_impl_read32(block));
 }
 
-// What a live block adds to its page's tally. The low half counts blocks, and the high half sums a
-// hash of their offsets, which shows at the end whether each was freed exactly once.
-WEIR_INLINE uint32_t weir_impl_tally_of(uint32_t offset) {
+// What a live block adds to its page's `live_sum`. The low half counts blocks, and the high half
+// sums a hash of their offsets, which shows at the end whether each was freed exactly once.
+WEIR_INLINE uint32_t weir_impl_live_sum_of(uint32_t offset) {
     return (offset * (offset + 0x9E38) << 10) + 1;
 }
 
@@ -62,7 +62,7 @@ WEIR_INLINE void *weir_impl_page_take(weir_impl_span *span) {
     } else {
         return NULL;
     }
-    page->tally += weir_impl_tally_of(offset);
+    page->live_sum += weir_impl_live_sum_of(offset);
     char *block = span->start + offset;
     WEIR_ASSUME(block != NULL);
     memset(block, 0, 8);
@@ -75,17 +75,17 @@ WEIR_INLINE bool weir_impl_page_has_block(const weir_impl_page *page, uintptr_t 
            WEIR_LIKELY((uint32_t)offset * page->reciprocal < page->reciprocal);
 }
 
-// Links a live block into its page's list. True if the page must now be settled.
+// Links a live block into its page's list. True if the page must now change lists.
 WEIR_INLINE bool weir_impl_page_put(weir_impl_span *span, uintptr_t block) {
     weir_impl_page *page = &span->as.page;
     uint32_t offset = (uint32_t)(block - (uintptr_t)span->start);
     uint32_t next = page->free;
-    uint32_t tally = page->tally - weir_impl_tally_of(offset);
+    uint32_t live_sum = page->live_sum - weir_impl_live_sum_of(offset);
     page->free = offset;
-    page->tally = tally;
+    page->live_sum = live_sum;
     weir_impl_write32(block, next);
-    weir_impl_write32(block + 4, weir_impl_seal(block, next));
-    return (uint16_t)tally == 0;
+    weir_impl_write32(block + 4, weir_impl_link_check(block, next));
+    return (uint16_t)live_sum == 0;
 }
 
 // The page of a block that is plainly live. NULL leaves the question open.
@@ -131,7 +131,7 @@ WEIR_INLINE weir_status weir_heap_free(weir_heap *heap, void *block) {
         return block ? weir_impl_heap_free(heap, block) : WEIR_OK;
     }
     if (WEIR_UNLIKELY(weir_impl_page_put(span, (uintptr_t)block))) {
-        weir_impl_heap_settle(heap, span);
+        weir_impl_heap_relist_page(heap, span);
     }
     return WEIR_OK;
 }

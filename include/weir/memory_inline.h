@@ -28,7 +28,7 @@ typedef struct weir_impl_page {
     uint32_t carved;     // no block from here on has been used yet
     uint32_t end;        // of the last block
     uint32_t reciprocal; // 2^32 / block_size, rounded up
-    uint32_t tally;      // see weir_impl_tally_of
+    uint32_t live_sum;   // see weir_impl_live_sum_of
     uint16_t block_size;
     uint8_t size_class;
     bool is_full;

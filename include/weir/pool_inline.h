@@ -19,9 +19,10 @@ typedef struct weir_impl_header {
 } weir_impl_header;
 
 // What may be added to a live tag. These are in its last byte, so a short overrun forges none.
-#define WEIR_IMPL_IN_HOOK ((uint32_t)1 << 31)  // a get or release hook has the object
-#define WEIR_IMPL_NAMED ((uint32_t)1 << 30)    // its lease has a handle that holds its address
-#define WEIR_IMPL_NUMBERED ((uint32_t)1 << 29) // ... or one that holds its slab's number
+#define WEIR_IMPL_IN_HOOK ((uint32_t)1 << 31) // a get or release hook has the object
+#define WEIR_IMPL_ADDRESS_HANDLE                                                                   \
+    ((uint32_t)1 << 30)                           // its lease has a handle that holds its address
+#define WEIR_IMPL_SLAB_HANDLE ((uint32_t)1 << 29) // ... or one that holds its slab's number
 
 // No object needs more alignment than divides its size. The default is max_align_t's unless that
 // would make the slot larger for nothing.
@@ -52,8 +53,8 @@ typedef struct weir_impl_pool {
     void **floor;
     void **ceiling; // a release may push while top is below this
 
-    size_t handle_reach; // a handle may hold an address within this
-    size_t naming_reach; // the handle of an object within this does
+    size_t handle_reach;     // a handle may hold an address within this
+    size_t new_handle_reach; // the handle of an object within this does
 
     // Each is NULL, the only hook on its side, or a function that runs both levels.
     weir_hook *on_get;
@@ -85,7 +86,7 @@ WEIR_API weir_status weir_impl_pool_release(weir_pool *pool, void *object);
 // Keeps or destroys an object whose release hooks have run.
 WEIR_API void weir_impl_pool_keep(weir_pool *pool, void *object);
 // The handle of a live object.
-WEIR_API weir_handle weir_impl_pool_name(weir_pool *pool, void *object);
+WEIR_API weir_handle weir_impl_pool_issue_handle(weir_pool *pool, void *object);
 WEIR_API void *weir_impl_pool_resolve(const weir_pool *pool, weir_handle handle);
 WEIR_API weir_status weir_impl_pool_release_handle(weir_pool *pool, weir_handle handle);
 // An iterator over what lies above `after`. Its pool is NULL when nothing does.
@@ -231,12 +232,12 @@ WEIR_INLINE weir_handle weir_impl_handle(uint32_t generation, size_t place) {
 
 // The object of a current handle that holds an address, if no hook has it. NULL leaves the question
 // open.
-WEIR_INLINE void *weir_impl_named_object(const weir_impl_pool *fast, weir_handle handle) {
+WEIR_INLINE void *weir_impl_object_of_handle(const weir_impl_pool *fast, weir_handle handle) {
     uint64_t offset = (uint64_t)(uint32_t)handle.bits * 8;
     if (WEIR_LIKELY(offset < fast->handle_reach)) {
         void *object = (void *)((uintptr_t)fast + (uintptr_t)offset);
         WEIR_ASSUME(object != NULL);
-        if (weir_impl_has_live_tag(weir_impl_key(fast) + WEIR_IMPL_NAMED, object) &&
+        if (weir_impl_has_live_tag(weir_impl_key(fast) + WEIR_IMPL_ADDRESS_HANDLE, object) &&
             WEIR_LIKELY(weir_impl_header_of(object)->generation == handle.bits >> 32)) {
             return object;
         }
@@ -274,28 +275,29 @@ WEIR_INLINE void *weir_pool_get_with_handle(weir_pool *pool, weir_handle *handle
     if (weir_impl_may_pop(fast, fast->plain_floor)) {
         size_t offset = weir_impl_offset_of(fast, fast->top[-1]);
         uint32_t generation = weir_impl_header_of(fast->top[-1])->generation;
-        if (WEIR_LIKELY(offset < fast->naming_reach) && WEIR_LIKELY(generation < UINT32_MAX - 1)) {
-            void *object = weir_impl_pop(fast, WEIR_IMPL_NAMED);
+        if (WEIR_LIKELY(offset < fast->new_handle_reach) &&
+            WEIR_LIKELY(generation < UINT32_MAX - 1)) {
+            void *object = weir_impl_pop(fast, WEIR_IMPL_ADDRESS_HANDLE);
             weir_impl_header_of(object)->generation = generation + 1;
             *handle = weir_impl_handle(generation + 1, offset / 8);
             return object;
         }
     }
     void *object = weir_pool_get(pool);
-    *handle = object ? weir_impl_pool_name(pool, object) : weir_impl_handle(0, 0);
+    *handle = object ? weir_impl_pool_issue_handle(pool, object) : weir_impl_handle(0, 0);
     return object;
 }
 
 WEIR_INLINE void *weir_pool_resolve(const weir_pool *pool, weir_handle handle) {
     pool = weir_impl_or_no_pool(pool);
-    void *object = weir_impl_named_object(weir_impl_fast(pool), handle);
+    void *object = weir_impl_object_of_handle(weir_impl_fast(pool), handle);
     return WEIR_LIKELY(object) ? object : weir_impl_pool_resolve(pool, handle);
 }
 
 WEIR_INLINE weir_status weir_pool_release_handle(weir_pool *pool, weir_handle handle) {
     pool = weir_impl_or_no_pool(pool);
     weir_impl_pool *fast = weir_impl_fast(pool);
-    void *object = weir_impl_named_object(fast, handle);
+    void *object = weir_impl_object_of_handle(fast, handle);
     if (WEIR_UNLIKELY(!object || !fast->plain_reach)) {
         return weir_impl_pool_release_handle(pool, handle);
     }

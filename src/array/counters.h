@@ -1,6 +1,6 @@
 // The counters that an array pool's inline code keeps in one word. From the low end up, each with
 // its guard bit: how many fewer arrays are live than ever were; the room for idle bytes, in steps
-// of 8; and the releases since the last look at old arrays. The rest counts those looks.
+// of 8; and the releases since the last review of old arrays. The rest counts those reviews.
 #ifndef WR_ARRAY_COUNTERS_H
 #define WR_ARRAY_COUNTERS_H
 
@@ -11,13 +11,13 @@ enum {
     WR_ROOM_SHIFT = WR_BELOW_PEAK_BITS + 1,
     WR_ROOM_BITS = 25,
     WR_CLOCK_SHIFT = WR_ROOM_SHIFT + WR_ROOM_BITS + 1,
-    WR_RELEASES_PER_LOOK = 256,
+    WR_RELEASES_PER_REVIEW = 256,
 };
 
-#define WR_LOOK_GUARD ((uint64_t)WR_RELEASES_PER_LOOK << WR_CLOCK_SHIFT)
+#define WR_REVIEW_GUARD ((uint64_t)WR_RELEASES_PER_REVIEW << WR_CLOCK_SHIFT)
 
 _Static_assert(WEIR_IMPL_ARRAY_GUARDS == (UINT64_C(1) << WR_BELOW_PEAK_BITS |
-                                          UINT64_C(1) << (WR_CLOCK_SHIFT - 1) | WR_LOOK_GUARD),
+                                          UINT64_C(1) << (WR_CLOCK_SHIFT - 1) | WR_REVIEW_GUARD),
                "each guard lies just above its counter");
 
 static inline size_t wr_counter(const weir_array_pool *pool, unsigned shift, unsigned bits) {
@@ -56,12 +56,12 @@ static inline void wr_arrays_set_idle_bytes(weir_array_pool *pool, size_t bytes)
     pool->more_room = room - 8 * wr_set_counter(pool, WR_ROOM_SHIFT, WR_ROOM_BITS, room / 8);
 }
 
-// Counts a release, and returns whether it is time to look at old arrays.
+// Counts a release, and returns whether it is time to review old arrays.
 static inline bool wr_arrays_tick(weir_array_pool *pool) {
     pool->fast.counters += (uint64_t)1 << WR_CLOCK_SHIFT;
-    bool is_due = pool->fast.counters & WR_LOOK_GUARD;
-    pool->fast.counters += is_due ? WR_LOOK_GUARD : 0;
-    pool->looks += is_due;
+    bool is_due = pool->fast.counters & WR_REVIEW_GUARD;
+    pool->fast.counters += is_due ? WR_REVIEW_GUARD : 0;
+    pool->reviews += is_due;
     return is_due;
 }
 
@@ -74,7 +74,7 @@ static inline uint64_t wr_array_class_age(const weir_array_pool *pool, const wr_
 // A class that is too large for the counter of room always meets a guard.
 static inline wr_array_class wr_array_class_for(size_t bytes) {
     if (bytes / 8 >= (size_t)1 << (WR_ROOM_BITS - 1)) {
-        return (wr_array_class){.on_get = WR_LOOK_GUARD, .on_release = WR_LOOK_GUARD};
+        return (wr_array_class){.on_get = WR_REVIEW_GUARD, .on_release = WR_REVIEW_GUARD};
     }
     uint64_t on_get = ((uint64_t)(bytes / 8) << WR_ROOM_SHIFT) - 1;
     return (wr_array_class){.on_get = on_get,

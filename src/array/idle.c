@@ -156,12 +156,12 @@ static void age_if_due(weir_array_pool *pool, const char *call) {
     size_t releases_due =
         wr_max(LEAST_RELEASES_PER_AGE, wr_arrays_idle_bytes(pool) / IDLE_BYTES_PER_RELEASE);
     if (now - pool->aged_at_ns < AGE_NS &&
-        pool->looks - pool->aged_at_look < releases_due / WR_RELEASES_PER_LOOK) {
+        pool->reviews - pool->aged_at_review < releases_due / WR_RELEASES_PER_REVIEW) {
         return;
     }
     wr_delay_end_all(wr_array_tracker(pool));
     pool->aged_at_ns = now;
-    pool->aged_at_look = pool->looks;
+    pool->aged_at_review = pool->reviews;
     size_t arrays = pool->arrays;
     for (wr_array_class *each = pool->classes; each < pool->classes + pool->class_count; each++) {
         while (*old_list(pool, each)) {
@@ -194,10 +194,10 @@ void wr_arrays_keep(weir_array_pool *pool, wr_array_header *header, const char *
         evict_for(pool, bytes, SIZE_MAX, call);
     }
     wr_arrays_set_live(pool, wr_arrays_live(pool) - 1);
-    bool is_look_due = wr_arrays_tick(pool);
+    bool is_review_due = wr_arrays_tick(pool);
     if (bytes > wr_arrays_room(pool)) {
         free_array(pool, to, header);
-        is_look_due = true;
+        is_review_due = true;
     } else {
         if (pool->heap->poisoning) {
             wr_poison(header + 1, bytes - pool->offset);
@@ -205,7 +205,7 @@ void wr_arrays_keep(weir_array_pool *pool, wr_array_header *header, const char *
         to->last_release = pool->fast.counters;
         push_idle(pool, to, header);
     }
-    if (is_look_due) {
+    if (is_review_due) {
         wr_arrays_review(pool, call);
     }
 }

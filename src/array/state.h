@@ -33,10 +33,10 @@ struct weir_array_pool {
     // What the inline counters have no bits for; counters.h adds them up.
     size_t more_below_peak;
     size_t more_room;
-    size_t looks;
+    size_t reviews;
 
     uint64_t aged_at_ns;
-    size_t aged_at_look;
+    size_t aged_at_review;
     size_t bytes_at_last_purge;
 
     wr_link dependents;

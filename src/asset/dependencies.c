@@ -56,7 +56,7 @@ static void inherit_failure(weir_assets *assets, wr_asset *dependent, const wr_a
     char text[256];
     (void)snprintf(text, sizeof text, "needs \"%s\": %s", failed->key, wr_asset_error(failed));
     const char *error = failed->failure == WEIR_ERR_CYCLE ? failed->error : text;
-    wr_asset_doom(assets, dependent, failed->failure, wr_text_copy(&assets->context, error));
+    wr_asset_set_failure(assets, dependent, failed->failure, wr_text_copy(&assets->context, error));
 }
 
 void wr_dependency_settled(weir_assets *assets, const wr_asset_reference *dependency) {
@@ -88,13 +88,13 @@ static weir_status add_dependency(weir_assets *assets, wr_asset *asset, const ch
         char *cycle = describe_cycle(assets, asset);
         wr_reportf(&assets->context, WEIR_ERR_CYCLE, call, "dependency cycle: %s",
                    cycle ? cycle : key);
-        wr_asset_doom(assets, asset, WEIR_ERR_CYCLE, cycle);
+        wr_asset_set_failure(assets, asset, WEIR_ERR_CYCLE, cycle);
         return WEIR_ERR_CYCLE;
     }
     weir_asset_ref ref;
     wr_asset_reference *dependency = wr_reference_add(assets, key, WEIR_ASSET_PINNED, &ref);
     if (!dependency) {
-        wr_asset_doom(assets, asset, WEIR_ERR_NO_MEMORY, NULL);
+        wr_asset_set_failure(assets, asset, WEIR_ERR_NO_MEMORY, NULL);
         return wr_report(&assets->context, WEIR_ERR_NO_MEMORY, call, NULL);
     }
     needed = dependency->asset;

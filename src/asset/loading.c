@@ -24,7 +24,7 @@ wr_asset *wr_asset_of_load(weir_asset_load load, wr_asset_stage first, const cha
     return NULL;
 }
 
-void wr_asset_doom(weir_assets *assets, wr_asset *asset, weir_status failure, char *error) {
+void wr_asset_set_failure(weir_assets *assets, wr_asset *asset, weir_status failure, char *error) {
     if (asset->failure == WEIR_OK) {
         asset->failure = failure;
         asset->error = error;
@@ -206,8 +206,8 @@ static weir_status answer(weir_asset_load load, void *value, const char *reason,
         return load.assets ? WEIR_ERR_STALE : WEIR_ERR_NULL;
     }
     if (failed) {
-        wr_asset_doom(load.assets, asset, WEIR_ERR_LOAD,
-                      wr_text_copy(&load.assets->context, reason));
+        wr_asset_set_failure(load.assets, asset, WEIR_ERR_LOAD,
+                             wr_text_copy(&load.assets->context, reason));
     }
     asset->value = value;
     asset->has_value = !failed;

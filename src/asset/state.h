@@ -164,8 +164,8 @@ void wr_asset_advance(weir_assets *assets, wr_asset *asset);
 weir_status wr_assets_end_grace(weir_assets *assets, uint64_t age_ns, weir_limit limit,
                                 const char *call);
 
-// Dooms the current attempt, unless that is done. It takes `error`, which is allocated or NULL.
-void wr_asset_doom(weir_assets *assets, wr_asset *asset, weir_status failure, char *error);
+// Keeps only an attempt's first failure. It takes `error`, which is allocated or NULL.
+void wr_asset_set_failure(weir_assets *assets, wr_asset *asset, weir_status failure, char *error);
 
 // The asset of a load that is in a stage from `first` to WR_ASSET_ASKED. Otherwise reported, and
 // NULL.

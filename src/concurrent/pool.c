@@ -3,8 +3,8 @@
 #include "concurrent/claim.h"
 #include "concurrent/depot.h"
 #include "concurrent/object.h"
+#include "concurrent/pool_list.h"
 #include "concurrent/report.h"
-#include "concurrent/roster.h"
 #include "concurrent/tracking.h"
 #include "core/deadline.h"
 #include "debug/delay.h"
@@ -97,7 +97,7 @@ weir_status weir_concurrent_pool_create(const weir_concurrent_pool_desc *desc,
     made->plain_get =
         !made->poisoning && !wr_concurrent_tracker(made) && !wr_hooks_on_get(&made->hooks);
     wr_claims_init(made, !desc->no_bias && !wr_is_debugging(&made->context));
-    wr_roster_join(made);
+    wr_pool_list_add(made);
     *pool = made;
     return WEIR_OK;
 }
@@ -219,7 +219,7 @@ weir_status weir_concurrent_pool_destroy(weir_concurrent_pool *pool) {
         destroy_shared_leaks(pool, __func__);
     }
     wr_tracker_close(&pool->context);
-    wr_roster_leave(pool);
+    wr_pool_list_remove(pool);
     (void)weir_pool_destroy(pool->slots);
     wr_mutex_destroy(&pool->lock);
     wr_mutex_destroy(&pool->report_lock);

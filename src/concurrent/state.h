@@ -76,7 +76,7 @@ struct weir_concurrent_pool {
     wr_mutex report_lock;      // guards the context's diagnostics
     atomic_uintptr_t reporter; // the thread that holds it, or 0
     wr_context context;
-    wr_link roster_link;
+    wr_link in_pool_list;
 
     void *loose[]; // the depot's objects that fill no batch
 };

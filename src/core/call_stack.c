@@ -172,7 +172,7 @@ WR_READS_ANY_MEMORY void wr_call_stack_walk(wr_walk *walk, const uintptr_t *star
     bool is_repeatable = true;
     for (uint64_t inner_function = 0;;) {
         uintptr_t address = at.stack[-1];
-        walk->footprints[read++] = (wr_footprint){address, (size_t)(at.stack - 1 - start)};
+        walk->return_slots[read++] = (wr_return_slot){address, (size_t)(at.stack - 1 - start)};
         if (address && (depth || !caller || address == (uintptr_t)caller)) {
             walk->frames[depth++] = (const void *)address;
         }
@@ -198,7 +198,7 @@ WR_READS_ANY_MEMORY void wr_call_stack_walk(wr_walk *walk, const uintptr_t *star
     }
     bool has_walked = depth > !caller;
     walk->depth = WEIR_LIKELY(has_walked) ? depth : walk_with_system(walk->frames, caller);
-    walk->footprint_count = has_walked && is_repeatable ? read : 0;
+    walk->return_slot_count = has_walked && is_repeatable ? read : 0;
 }
 
 #else
@@ -206,7 +206,7 @@ WR_READS_ANY_MEMORY void wr_call_stack_walk(wr_walk *walk, const uintptr_t *star
 void wr_call_stack_walk(wr_walk *walk, const uintptr_t *start, const void *caller) {
     (void)start;
     walk->depth = walk_with_system(walk->frames, caller);
-    walk->footprint_count = 0;
+    walk->return_slot_count = 0;
 }
 
 #endif

@@ -34,10 +34,10 @@ void *_ReturnAddress(void);
 #define WR_MOST_INNER_FRAMES 12
 
 // A return address that a walk has read, and where, in words from its start.
-typedef struct wr_footprint {
+typedef struct wr_return_slot {
     uintptr_t address;
     size_t place;
-} wr_footprint;
+} wr_return_slot;
 
 typedef struct wr_walk {
     const void *frames[WR_MAX_FRAMES]; // return addresses, innermost first
@@ -45,8 +45,9 @@ typedef struct wr_walk {
 
     // Any walk that finds these, one after the other, has the same frames. There are none unless
     // every frame's size follows from its return address.
-    wr_footprint footprints[WR_READS_UNWIND_TABLES ? WR_MOST_INNER_FRAMES + WR_MAX_FRAMES + 1 : 1];
-    size_t footprint_count;
+    wr_return_slot
+        return_slots[WR_READS_UNWIND_TABLES ? WR_MOST_INNER_FRAMES + WR_MAX_FRAMES + 1 : 1];
+    size_t return_slot_count;
 } wr_walk;
 
 // Walks out from `start`, the WR_FRAME_HERE of a function that is still running. The frames begin

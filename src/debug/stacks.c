@@ -18,8 +18,8 @@ typedef struct stored_stack {
     uint64_t hash;
     wr_stack_id id;
     uint16_t depth;
-    uint16_t footprint_count;
-    wr_footprint footprints[]; // and then the frames
+    uint16_t return_slot_count;
+    wr_return_slot return_slots[]; // and then the frames
 } stored_stack;
 
 enum {
@@ -31,7 +31,7 @@ enum {
 static wr_word guessed_stacks[GUESS_SETS][GUESSES_IN_SET];
 
 static const void *const *frames_of(const stored_stack *stack) {
-    return (const void *const *)(stack->footprints + stack->footprint_count);
+    return (const void *const *)(stack->return_slots + stack->return_slot_count);
 }
 
 // A search takes no lock. All else is under WR_LOCK_STACKS.
@@ -73,12 +73,12 @@ static bool make_room_for_stack(void) {
 
 // NULL when out of memory.
 WR_COLD static const stored_stack *store_stack(uint64_t hash, const wr_walk *walk) {
-    size_t footprint_bytes = walk->footprint_count * sizeof(wr_footprint);
+    size_t return_slot_bytes = walk->return_slot_count * sizeof(wr_return_slot);
     size_t frame_bytes = walk->depth * sizeof(void *);
     wr_process_enter(WR_LOCK_STACKS);
     const stored_stack *found = find_stack(hash);
     stored_stack *stack = !found && make_room_for_stack()
-                              ? malloc(sizeof *stack + footprint_bytes + frame_bytes)
+                              ? malloc(sizeof *stack + return_slot_bytes + frame_bytes)
                               : NULL;
     if (stack) {
         stacks_by_id[stored_stack_count++] = stack;
@@ -86,8 +86,8 @@ WR_COLD static const stored_stack *store_stack(uint64_t hash, const wr_walk *wal
         stack->hash = hash;
         stack->id = (wr_stack_id)stored_stack_count;
         stack->depth = (uint16_t)walk->depth;
-        stack->footprint_count = (uint16_t)walk->footprint_count;
-        memcpy(stack->footprints, walk->footprints, footprint_bytes);
+        stack->return_slot_count = (uint16_t)walk->return_slot_count;
+        memcpy(stack->return_slots, walk->return_slots, return_slot_bytes);
         memcpy((void *)frames_of(stack), walk->frames, frame_bytes);
         wr_word_store(bucket_for(hash), (uintptr_t)stack);
     }
@@ -103,7 +103,7 @@ WR_NOINLINE static wr_stack_id walk_and_find(const uintptr_t *start, const void 
     uint64_t hash = hash_of_frames(walk.frames, walk.depth);
     const stored_stack *stack = find_stack(hash);
     stack = WEIR_LIKELY(stack) ? stack : store_stack(hash, &walk);
-    if (guesses && stack && walk.footprint_count && stack->footprint_count) {
+    if (guesses && stack && walk.return_slot_count && stack->return_slot_count) {
         for (size_t i = GUESSES_IN_SET; i-- > 1;) {
             wr_word_store(&guesses[i], wr_word_load(&guesses[i - 1]));
         }
@@ -112,12 +112,12 @@ WR_NOINLINE static wr_stack_id walk_and_find(const uintptr_t *start, const void 
     return stack ? stack->id : 0;
 }
 
-// Each footprint that matches vouches for the place of the next, so nothing but stack is read.
+// Each return slot that matches vouches for the place of the next, so nothing but stack is read.
 WR_READS_ANY_MEMORY static inline bool
 is_current_stack(const stored_stack *stack, const uintptr_t *start, const void *caller) {
-    const wr_footprint *end = stack->footprints + stack->footprint_count;
+    const wr_return_slot *end = stack->return_slots + stack->return_slot_count;
     WR_UNROLL
-    for (const wr_footprint *each = stack->footprints; each < end; each++) {
+    for (const wr_return_slot *each = stack->return_slots; each < end; each++) {
         if (start[each->place] != each->address) {
             return false;
         }

@@ -6,8 +6,8 @@
 #include "core/list.h"
 #include "core/map.h"
 #include "core/process.h"
+#include "debug/biased_lock.h"
 #include "debug/holdings.h"
-#include "debug/latch.h"
 #include "debug/record.h"
 
 typedef struct wr_delayed {
@@ -26,8 +26,8 @@ typedef struct wr_holding {
 
 struct wr_tracker {
     // The one-thread guard.
-    wr_latch entered; // with 1 + the stack of the outermost call
-    wr_word thread;   // the one that is inside, or 0
+    wr_biased_lock entered; // with 1 + the stack of the outermost call
+    wr_word thread;         // the one that is inside, or 0
     wr_word last_thread;
     wr_stack_id call_stack;
 
@@ -37,8 +37,8 @@ struct wr_tracker {
 
     // Lets any thread read the records and holdings, and change the delay of a shared instance.
     // Nothing of the user's runs under it.
-    wr_latch lock;
-    wr_latch_bias bias; // of both latches
+    wr_biased_lock lock;
+    wr_lock_bias bias; // of both locks
 
     wr_map record_pages;        // by number
     wr_map_entry *recent_pages; // their records, by the low bits of their number
@@ -81,13 +81,13 @@ struct wr_tracker {
 // A holder that was left behind by a fork has another value.
 static inline void wr_tracker_lock(wr_tracker *tracker) {
     uintptr_t value = (uintptr_t)wr_process_forks + 1;
-    if (WEIR_UNLIKELY(wr_latch_try(&tracker->lock, &tracker->bias, value))) {
-        wr_latch_wait(&tracker->lock, &tracker->bias, value);
+    if (WEIR_UNLIKELY(wr_biased_lock_try(&tracker->lock, &tracker->bias, value))) {
+        wr_biased_lock_wait(&tracker->lock, &tracker->bias, value);
     }
 }
 
 static inline void wr_tracker_unlock(wr_tracker *tracker) {
-    wr_latch_release(&tracker->lock);
+    wr_biased_lock_release(&tracker->lock);
 }
 
 static inline bool wr_tracker_is_shared(const wr_tracker *tracker) {

@@ -53,14 +53,14 @@ static void check_at_exit(wr_tracker *tracker, void *user) {
     }
     wr_context *context = tracker->context;
     bool is_ours = wr_word_load(&tracker->last_thread) == wr_process_thread() &&
-                   !wr_latch_try(&tracker->entered, &tracker->bias, 1);
+                   !wr_biased_lock_try(&tracker->entered, &tracker->bias, 1);
     if (is_ours && !tracker->lender.in_callers_memory) {
         wr_report_without_host(tracker);
         wr_watch_end_all(tracker, "exit", 0);
         tracker->context = context;
     }
     if (is_ours) {
-        wr_latch_release(&tracker->entered);
+        wr_biased_lock_release(&tracker->entered);
     }
     wr_report_leaks_at_exit(tracker);
 }
@@ -125,7 +125,7 @@ void wr_tracker_open(wr_context *context, const wr_lender *lender) {
     tracker->own = *context;
     tracker->own.env.allocator = (weir_allocator){wr_system_allocate, wr_system_free, NULL};
     tracker->own.env.clock = (weir_clock){wr_system_now_ns, NULL};
-    wr_latch_bias_init(&tracker->bias, tracker->is_debugging && !wr_tracker_is_shared(tracker));
+    wr_lock_bias_init(&tracker->bias, tracker->is_debugging && !wr_tracker_is_shared(tracker));
     wr_records_init(tracker);
     enlist_tracker(tracker);
     context->tracker = tracker;
@@ -163,8 +163,9 @@ bool wr_call_enter_tracked(wr_call *call, const char *name, wr_stack_id stack) {
     uintptr_t inside = wr_word_load(&tracker->thread);
     call->is_outermost = tracker->is_debugging ? inside != thread : !inside;
     if (WEIR_LIKELY(call->is_outermost)) {
-        uintptr_t other =
-            tracker->is_debugging ? wr_latch_try(&tracker->entered, &tracker->bias, stack + 1) : 0;
+        uintptr_t other = tracker->is_debugging
+                              ? wr_biased_lock_try(&tracker->entered, &tracker->bias, stack + 1)
+                              : 0;
         if (WEIR_UNLIKELY(other)) {
             wr_report_intruder(tracker, name, stack, (wr_stack_id)(other - 1));
             return false;
@@ -185,7 +186,7 @@ void wr_call_leave_tracked(const wr_call *call) {
     } else if (WEIR_LIKELY(call->is_outermost)) {
         wr_word_store(&tracker->thread, 0);
         if (WEIR_LIKELY(tracker->is_debugging)) {
-            wr_latch_release(&tracker->entered);
+            wr_biased_lock_release(&tracker->entered);
         }
     }
 }

@@ -28,7 +28,7 @@ static weir_status set_budget(weir_runtime *runtime, const weir_budget *budget, 
     wr_limits *limits = &runtime->budget.limits;
     wr_limits before = *limits;
     wr_limits_set(limits, budget);
-    if (before.plan_shelters || before.counts_own_memory != limits->counts_own_memory ||
+    if (before.plan_protects || before.counts_own_memory != limits->counts_own_memory ||
         wr_most_idle_bytes(&before) != wr_most_idle_bytes(limits)) {
         wr_ranking_note_all_changed(&runtime->budget.ranking);
     }
@@ -42,7 +42,7 @@ weir_status weir_runtime_set_budget(weir_runtime *runtime, const weir_budget *bu
 
 // Children that outlive their owners must settle before they can go too.
 static weir_status answer_low_memory(weir_runtime *runtime, wr_deadline *deadline) {
-    wr_eviction_run everything = {.victims = {WEIR_EVICT_OLDEST, WR_SHELTERED_UNTIL_LOW_MEMORY, 0},
+    wr_eviction_run everything = {.victims = {WEIR_EVICT_OLDEST, WR_PROTECTED_UNTIL_LOW_MEMORY, 0},
                                   .reason = WR_BY_LOW_MEMORY};
     weir_status status = wr_evict(runtime, &everything, deadline, NULL);
     if (status == WEIR_OK && !wr_list_empty(&runtime->ready)) {
@@ -62,7 +62,7 @@ static weir_status answer_low_memory(weir_runtime *runtime, wr_deadline *deadlin
 static weir_status enforce_marks(weir_runtime *runtime, wr_deadline *deadline) {
     wr_budgeting *budget = &runtime->budget;
     const weir_budget *limits = &budget->limits.now;
-    wr_eviction_run run = {.victims = {limits->eviction, WR_UNSHELTERED, limits->min_idle_ns},
+    wr_eviction_run run = {.victims = {limits->eviction, WR_UNPROTECTED, limits->min_idle_ns},
                            .extent = WR_ALL_IDLE_BYTES,
                            .keep_bytes = limits->max_idle_bytes,
                            .keep_instances = SIZE_MAX,
@@ -93,7 +93,7 @@ weir_status wr_budget_enforce(weir_runtime *runtime, wr_deadline *deadline) {
     }
     if (status == WEIR_OK && limits->idle_timeout_ns) {
         wr_eviction_run timed_out = {
-            .victims = {WEIR_EVICT_OLDEST, WR_UNSHELTERED, limits->idle_timeout_ns},
+            .victims = {WEIR_EVICT_OLDEST, WR_UNPROTECTED, limits->idle_timeout_ns},
             .reason = WR_BY_TIMEOUT};
         status = wr_evict(runtime, &timed_out, deadline, NULL);
     }
@@ -113,7 +113,7 @@ static weir_status trim_runtime(weir_runtime *runtime, const weir_trim *trim,
     }
     weir_trim given = trim ? *trim : (weir_trim){0};
     wr_eviction_run run = {.victims = {runtime->budget.limits.now.eviction,
-                                       WR_SHELTERED_FROM_BUDGET, given.min_idle_ns},
+                                       WR_PROTECTED_FROM_BUDGET, given.min_idle_ns},
                            .extent = WR_HOSTS_IDLE_BYTES,
                            .keep_bytes = given.keep_bytes,
                            .keep_instances = given.keep_instances,

@@ -121,9 +121,9 @@ static bool instantiate(const build_job *job) {
                         .argument = job->argument};
     runtime->builds++;
     runtime->budget.promised_bytes += job->expected_bytes;
-    wr_stretch stretch = wr_begin_work(source);
+    wr_measurement measurement = wr_begin_work(source);
     void *object = source->desc.instantiate(&build, source->desc.user);
-    wr_spent spent = wr_end_work(source, &stretch);
+    wr_spent spent = wr_end_work(source, &measurement);
     runtime->budget.promised_bytes -= job->expected_bytes;
     runtime->builds--;
     if (!object) {
@@ -156,9 +156,9 @@ static weir_status build_element(build_job *job) {
         wr_watch_for_leaks(element);
     }
     wr_ledger_frame frame;
-    wr_open_books(element, &frame);
+    wr_enter_account(element, &frame);
     bool has_object = instantiate(job);
-    wr_close_books(runtime, &frame);
+    wr_leave_account(runtime, &frame);
     wr_ledger_note_size(&runtime->ledger, element->ledger, false);
     if (!has_object) {
         status = wr_reportf(&runtime->context, WEIR_ERR_HOST, job->call,

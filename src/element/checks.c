@@ -23,7 +23,7 @@ static const struct {
     {"idle-event", "got an event while queued; subscribe with the lease scope instead"},
     {"lingering", "has been pending for a long time; is the tick keeping up?"},
     {"lingering-hold", "has been waiting a long time for a hold to be dropped"},
-    {"unowned-asset", "is held, but by no element; pin it if that is meant"},
+    {"unowned-asset", "is held, but by no element; hold it as WEIR_ASSET_PINNED if that is meant"},
     {"leak", "leaves memory or a registration behind each time that it is rebuilt"},
 };
 
@@ -40,7 +40,7 @@ static weir_status set_checks(weir_runtime *runtime, const weir_checks_desc *des
     checks->linger_ns = checks->linger_ns ? checks->linger_ns : DEFAULT_LINGER_NS;
     wr_set_leak_watching(runtime,
                          runtime->desc.heap_in_use && (checks->automatic || checks->rehearse));
-    wr_update_care(runtime);
+    wr_choose_path(runtime);
     WR_NOTIFY(runtime, checks, checks);
     wr_wake_if_needed(runtime);
     return WEIR_OK;

@@ -40,14 +40,14 @@ void wr_element_destroy(wr_element *element, wr_end_reason reason) {
         weir_runtime *runtime = wr_runtime_of(element);
         make_unreachable(element, reason);
         wr_ledger_frame frame;
-        wr_open_books(element, &frame);
+        wr_enter_account(element, &frame);
         wr_instance_scope_dispose(element);
-        wr_close_books(runtime, &frame);
+        wr_leave_account(runtime, &frame);
     }
 }
 
 // A member that outlives its pool is taken out of the owner's object now, and settles by itself.
-static void set_free(wr_element *element, weir_child_mode mode) {
+static void detach_survivor(wr_element *element, weir_child_mode mode) {
     wr_enter_element(element);
     element->outlived = mode == WEIR_RETURN_TO_GLOBAL_POOL && element->state == WR_PENDING;
     element->waits++;
@@ -57,9 +57,9 @@ static void set_free(wr_element *element, weir_child_mode mode) {
     wr_attach(element, NULL);
     wr_let_owner_go(element);
     wr_ledger_frame frame;
-    wr_open_books(element, &frame);
+    wr_enter_account(element, &frame);
     wr_unparent(element);
-    wr_close_books(wr_runtime_of(element), &frame);
+    wr_leave_account(wr_runtime_of(element), &frame);
     if (mode == WEIR_DESTROY_WITH_OWNER) {
         wr_warn_kept(element);
     }
@@ -82,7 +82,7 @@ static void empty_child_pool(wr_child_pool *pool) {
         } else if (wr_goes_with_owner(member)) {
             wr_element_destroy(member, WR_BY_OWNER);
         } else {
-            set_free(member, pool->mode);
+            detach_survivor(member, pool->mode);
         }
     }
 }

@@ -103,7 +103,7 @@ const wr_element *wr_next_element(const weir_runtime *runtime, size_t *cursor) {
 
 void wr_runtime_set_observer(weir_runtime *runtime, const wr_observer *observer) {
     runtime->observer = observer;
-    wr_update_care(runtime);
+    wr_choose_path(runtime);
 }
 
 size_t wr_runtime_begin_output(weir_runtime *runtime) {

@@ -9,9 +9,9 @@ static void step_toward_end(wr_element *element, void (*advance)(wr_scope *scope
     weir_runtime *runtime = source->runtime;
     runtime->callers++;
     element->waits++;
-    wr_stretch stretch = wr_gauge_begin(&runtime->gauge, false);
+    wr_measurement measurement = wr_gauge_begin(&runtime->gauge, false);
     advance(element->scope);
-    uint64_t ns = wr_end_work(source, &stretch).ns;
+    uint64_t ns = wr_end_work(source, &measurement).ns;
     element->as.cleanup_ns += ns;
     wr_end_wait(element);
     runtime->callers--;
@@ -51,13 +51,13 @@ static void scope_node_ended(void *user) {
     wr_runtime_of(element)->scopes.watcher->ended(element);
 }
 
-static bool has_promised_scope(const wr_element *element) {
+static bool has_lazy_scope(const wr_element *element) {
     return element && !element->scope && element->ending == WR_NOT_ENDING;
 }
 
 wr_scope *wr_instance_scope_node(wr_element *element) {
     static const wr_scope_watcher watcher = {scope_node_died, scope_node_ended};
-    if (has_promised_scope(element)) {
+    if (has_lazy_scope(element)) {
         element->scope =
             wr_scope_make_watched(wr_runtime_of(element)->scopes.parent_node, element->id, &watcher,
                                   element, &element->deliveries);
@@ -66,22 +66,22 @@ wr_scope *wr_instance_scope_node(wr_element *element) {
     return element->ending == WR_NOT_ENDING ? element->scope : NULL;
 }
 
-void wr_instance_scope_shed(wr_element *element) {
-    if (element->scope && !element->lease_scope_id && wr_scope_take_back(element->scope)) {
+void wr_instance_scope_free_if_empty(wr_element *element) {
+    if (element->scope && !element->lease_scope_id && wr_scope_free_if_empty(element->scope)) {
         element->scope = NULL;
         wr_count_extra_bytes(element, wr_scope_bytes(), SIZE_MAX);
     }
 }
 
-static void kill_promised_scope(wr_element *element) {
+static void kill_lazy_scope(wr_element *element) {
     weir_runtime *runtime = wr_runtime_of(element);
-    wr_note_promised_scope_disposed(runtime->desc.lifetimes, element->id);
+    wr_note_lazy_scope_disposed(runtime->desc.lifetimes, element->id);
     runtime->scopes.watcher->died(element);
 }
 
 void wr_instance_scope_dispose(wr_element *element) {
-    if (has_promised_scope(element)) {
-        kill_promised_scope(element);
+    if (has_lazy_scope(element)) {
+        kill_lazy_scope(element);
         end_after_calls(element);
     } else if (element->ending == WR_NOT_ENDING) {
         step_toward_end(element, wr_scope_dispose);
@@ -100,11 +100,11 @@ static wr_scope *find_instance_scope(wr_scope_provider *provider, uint64_t id, b
     return element ? element->scope : NULL;
 }
 
-static bool is_instance_scope_promised(wr_scope_provider *provider, uint64_t id) {
-    return has_promised_scope(element_of_provider(provider, id));
+static bool is_instance_scope_lazy(wr_scope_provider *provider, uint64_t id) {
+    return has_lazy_scope(element_of_provider(provider, id));
 }
 
-static void dispose_promised_scope(wr_scope_provider *provider, uint64_t id) {
+static void dispose_lazy_scope(wr_scope_provider *provider, uint64_t id) {
     wr_instance_scope_dispose(element_of_provider(provider, id));
 }
 
@@ -113,14 +113,14 @@ static void parent_scope_died(void *user) {
     const weir_runtime *runtime = user;
     size_t cursor = 0;
     for (wr_element *element; (element = wr_ids_next(&runtime->elements, &cursor));) {
-        if (has_promised_scope(element)) {
-            kill_promised_scope(element);
+        if (has_lazy_scope(element)) {
+            kill_lazy_scope(element);
             element->ending = WR_ENDING_WITH_RUNTIME;
         }
     }
 }
 
-static void end_promised_scopes(void *user) {
+static void end_lazy_scopes(void *user) {
     weir_runtime *runtime = user;
     runtime->callers++;
     for (bool any = true; any;) {
@@ -141,13 +141,13 @@ weir_status wr_instance_scopes_create(weir_runtime *runtime, const wr_scope_watc
     wr_instance_scopes *scopes = &runtime->scopes;
     scopes->watcher = watcher;
     scopes->provider = (wr_scope_provider){.find = find_instance_scope,
-                                           .is_promised = is_instance_scope_promised,
-                                           .dispose_promised = dispose_promised_scope};
+                                           .is_lazy = is_instance_scope_lazy,
+                                           .dispose_lazy = dispose_lazy_scope};
     weir_status status =
         weir_scope_create(weir_lifetimes_root(runtime->desc.lifetimes), &scopes->parent);
     if (status != WEIR_OK) {
         return status;
     }
     scopes->parent_node = wr_scope_watch(scopes->parent, &parent_watcher, runtime);
-    return weir_scope_on_cancel(scopes->parent, end_promised_scopes, runtime, NULL);
+    return weir_scope_on_cancel(scopes->parent, end_lazy_scopes, runtime, NULL);
 }

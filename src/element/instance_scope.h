@@ -1,4 +1,4 @@
-// An element's instance scope. Most are never used, so it is only promised until something is put
+// An element's instance scope. Most are never used, so it stays lazy until something is put
 // in it. Its watcher hears of its death and its end in the same way, whether it has a node or not.
 #ifndef WR_ELEMENT_INSTANCE_SCOPE_H
 #define WR_ELEMENT_INSTANCE_SCOPE_H
@@ -12,7 +12,7 @@ weir_status wr_instance_scopes_create(weir_runtime *runtime, const wr_scope_watc
 wr_scope *wr_instance_scope_node(wr_element *element);
 
 // Gives the node up, if there is one and it is empty.
-void wr_instance_scope_shed(wr_element *element);
+void wr_instance_scope_free_if_empty(wr_element *element);
 
 // Does nothing if it is dead already. The element may be gone afterwards.
 void wr_instance_scope_dispose(wr_element *element);

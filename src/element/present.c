@@ -4,9 +4,9 @@
 
 void wr_activate_first_time(wr_element *element, weir_element handle, void *argument) {
     weir_source *source = element->source;
-    wr_stretch stretch = wr_begin_work(source);
+    wr_measurement measurement = wr_begin_work(source);
     source->desc.activate(element->object, handle, argument, source->desc.user);
-    wr_spent spent = wr_end_work(source, &stretch);
+    wr_spent spent = wr_end_work(source, &measurement);
     wr_add_growth(element, &spent);
     wr_timing_add(&source->costs.first_activation, spent.ns);
     WR_NOTIFY(source->runtime, cost, element, WR_COST_FIRST_ACTIVATION, spent.ns);
@@ -16,10 +16,10 @@ void wr_present(const wr_lease *lease, void *argument, bool is_new) {
     wr_element *element = lease->element;
     weir_runtime *runtime = wr_runtime_of(element);
     wr_ledger_frame frame;
-    wr_open_books(element, &frame);
+    wr_enter_account(element, &frame);
     wr_ledger_set_in_use(&runtime->ledger, element->ledger, true);
     wr_show(element, &element->source->desc, (weir_element){runtime, lease->id}, argument, is_new);
-    wr_close_books(runtime, &frame);
+    wr_leave_account(runtime, &frame);
     wr_ledger_note_size(&runtime->ledger, element->ledger, element->object_stage == WR_SHOWN);
 }
 

@@ -115,23 +115,23 @@ static double value_of(const wr_element *element) {
     return rate * sum.ns / sum.bytes;
 }
 
-static wr_shelter shelter_of(const weir_source *source) {
+static wr_protection protection_of(const weir_source *source) {
     if (source->desc.low_memory_only) {
-        return WR_SHELTERED_UNTIL_LOW_MEMORY;
+        return WR_PROTECTED_UNTIL_LOW_MEMORY;
     }
     bool may_evict = source->planning.is_listed && !source->planning.low_memory_only;
-    return source->runtime->budget.limits.plan_shelters && !may_evict ? WR_SHELTERED_FROM_BUDGET
-                                                                      : WR_UNSHELTERED;
+    return source->runtime->budget.limits.plan_protects && !may_evict ? WR_PROTECTED_FROM_BUDGET
+                                                                      : WR_UNPROTECTED;
 }
 
-wr_appraisal wr_appraise_queue(const wr_ranked *rank) {
+wr_queue_summary wr_summarise_queue(const wr_ranked *rank) {
     const wr_queue *queue = WR_CONTAINER(rank, wr_queue, rank);
     if (queue->count == queue->kept_count) {
-        return (wr_appraisal){0};
+        return (wr_queue_summary){0};
     }
     const wr_element *oldest = wr_victim_in(rank);
-    return (wr_appraisal){queue->count - queue->kept_count, oldest->since_ns, oldest->as.order,
-                          value_of(oldest), shelter_of(queue->source)};
+    return (wr_queue_summary){queue->count - queue->kept_count, oldest->since_ns, oldest->as.order,
+                              value_of(oldest), protection_of(queue->source)};
 }
 
 // An element that lives on keeps its asset, though no longer as an idle one.

@@ -63,7 +63,7 @@ static inline bool wr_goes_with_owner(const wr_element *element) {
 }
 
 // For the ranking.
-wr_appraisal wr_appraise_queue(const wr_ranked *rank);
+wr_queue_summary wr_summarise_queue(const wr_ranked *rank);
 
 // Counts an element, and the children that would go with it, as evicted, and pushes them on
 // `*undo`.

@@ -39,9 +39,9 @@ static void end_top_lease(wr_element *element) {
 void wr_hand_over(wr_element *unique) {
     uint32_t version = ++unique->version;
     wr_ledger_frame frame;
-    wr_open_books(unique, &frame);
+    wr_enter_account(unique, &frame);
     end_top_lease(unique);
-    wr_close_books(wr_runtime_of(unique), &frame);
+    wr_leave_account(wr_runtime_of(unique), &frame);
     if (unique->version == version) {
         const wr_owner *top = wr_owner_at(unique->source->owners.prev);
         wr_attach(unique, top->lease.pool);
@@ -79,7 +79,7 @@ void wr_recover(wr_lease *lease) {
     wr_enter_element(element);
     element->waits++;
     wr_ledger_frame frame;
-    wr_open_books(element, &frame);
+    wr_enter_account(element, &frame);
     end_top_lease(element);
     if (runtime->observer) {
         wr_element_measure(element);
@@ -88,7 +88,7 @@ void wr_recover(wr_lease *lease) {
     if (frame.entered && element->state == WR_PENDING && !element->lease_scopes) {
         wr_ledger_set_in_use(&runtime->ledger, element->ledger, false);
     }
-    wr_close_books(runtime, &frame);
+    wr_leave_account(runtime, &frame);
     wr_end_wait(element);
     wr_leave_element(element);
 }
@@ -102,7 +102,7 @@ static weir_status recover_if_leased(weir_element element, const char *call) {
     return WEIR_OK;
 }
 
-WR_NOINLINE static weir_status recover_with_care(weir_element element, const void *caller) {
+WR_NOINLINE static weir_status recover_slowly(weir_element element, const void *caller) {
     const char *call = "weir_element_recover";
     WR_RETURN_GUARDED_AS(call, caller, wr_runtime, element.node, recover_if_leased(element, call),
                          (void)0);
@@ -111,11 +111,11 @@ WR_NOINLINE static weir_status recover_with_care(weir_element element, const voi
 // With no lease scope to wait for and no child, there is no callback to run.
 weir_status weir_element_recover(weir_element element) {
     weir_runtime *runtime = element.node;
-    wr_lease *lease = runtime && !runtime->needs_care ? wr_lease_resolve(element) : NULL;
+    wr_lease *lease = runtime && !runtime->needs_slow_path ? wr_lease_resolve(element) : NULL;
     wr_element *leased = lease ? lease->element : NULL;
     if (WEIR_UNLIKELY(!leased || lease != &leased->lease || (leased->waits | leased->idleness) ||
                       leased->lease_scope_id || !wr_list_empty(&leased->pools))) {
-        return recover_with_care(element, WR_CALLER);
+        return recover_slowly(element, WR_CALLER);
     }
     weir_source *source = leased->source;
     wr_lease_close(lease, source, runtime);

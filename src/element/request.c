@@ -131,9 +131,9 @@ static weir_status serve_request(weir_runtime *runtime, const lease_request *ask
     return status;
 }
 
-WR_NOINLINE static weir_status request_with_care(weir_source *source, weir_child_pool from,
-                                                 void *argument, weir_element *out,
-                                                 const void *caller) {
+WR_NOINLINE static weir_status request_slowly(weir_source *source, weir_child_pool from,
+                                              void *argument, weir_element *out,
+                                              const void *caller) {
     weir_runtime *runtime = source ? source->runtime : from.runtime;
     if (out) {
         *out = (weir_element){0};
@@ -151,7 +151,7 @@ WR_NOINLINE static weir_status request_with_care(weir_source *source, weir_child
 // lend_plainly does. Otherwise NULL.
 WEIR_INLINE wr_element *plain_hit_in(const wr_queue *queue, const weir_source *source) {
     const weir_runtime *runtime = source->runtime;
-    if (WEIR_UNLIKELY(runtime->needs_care || !queue->count || queue->kept_count ||
+    if (WEIR_UNLIKELY(runtime->needs_slow_path || !queue->count || queue->kept_count ||
                       !runtime->leases.room || wr_is_at_cap(source))) {
         return NULL;
     }
@@ -179,19 +179,20 @@ WEIR_INLINE void lend_plainly(wr_element *element, weir_source *source, wr_child
 weir_status weir_source_request(weir_source *source, void *argument, weir_element *element) {
     wr_element *hit = WEIR_LIKELY(source && element) ? plain_hit_in(&source->queue, source) : NULL;
     if (WEIR_UNLIKELY(!hit)) {
-        return request_with_care(source, (weir_child_pool){0}, argument, element, WR_CALLER);
+        return request_slowly(source, (weir_child_pool){0}, argument, element, WR_CALLER);
     }
     lend_plainly(hit, source, NULL, argument, element);
     return WEIR_OK;
 }
 
 weir_status weir_child_pool_request(weir_child_pool pool, void *argument, weir_element *element) {
-    wr_child_pool *found =
-        pool.runtime && element && !pool.runtime->needs_care ? wr_child_pool_resolve(pool) : NULL;
+    wr_child_pool *found = pool.runtime && element && !pool.runtime->needs_slow_path
+                               ? wr_child_pool_resolve(pool)
+                               : NULL;
     bool is_open = found && (!found->owner || found->owner->state != WR_DYING);
     wr_element *hit = is_open ? plain_hit_in(&found->queue, found->queue.source) : NULL;
     if (!hit) {
-        return request_with_care(NULL, pool, argument, element, WR_CALLER);
+        return request_slowly(NULL, pool, argument, element, WR_CALLER);
     }
     lend_plainly(hit, found->queue.source, found, argument, element);
     return WEIR_OK;

@@ -110,7 +110,7 @@ static void make_room_under_marks(weir_source *source) {
     weir_runtime *runtime = source->runtime;
     const weir_budget *limits = &runtime->budget.limits.now;
     size_t bytes = limits->max_bytes == SIZE_MAX ? 0 : bytes_to_build_family(source);
-    wr_eviction_run run = {.victims = {limits->eviction, WR_UNSHELTERED, limits->min_idle_ns},
+    wr_eviction_run run = {.victims = {limits->eviction, WR_UNPROTECTED, limits->min_idle_ns},
                            .extent = WR_HELD_BYTES,
                            .keep_bytes = less_by(limits->max_bytes, bytes),
                            .keep_instances = limits->max_instances - 1,

@@ -60,7 +60,7 @@ static void init_runtime(weir_runtime *runtime) {
     runtime->spare_child_pools.size = sizeof(wr_child_pool);
     runtime->spare_owners.size = sizeof(wr_owner);
     runtime->spare_ledgers.size = sizeof(wr_element_ledger);
-    wr_ranking_init(&runtime->budget.ranking, wr_appraise_queue);
+    wr_ranking_init(&runtime->budget.ranking, wr_summarise_queue);
     wr_joined_init(&runtime->budget.joined, &runtime->context);
     runtime->now_ns = wr_now_ns(&runtime->context);
     runtime->tick_due_ns = UINT64_MAX;
@@ -72,7 +72,7 @@ static void init_runtime(weir_runtime *runtime) {
     weir_runtime_set_checks(runtime, NULL);
 }
 
-static weir_status furnish_runtime(weir_runtime *runtime) {
+static weir_status create_runtime_scopes(weir_runtime *runtime) {
     weir_status status = WEIR_OK;
     if (!runtime->desc.lifetimes) {
         runtime->owns_lifetimes = true;
@@ -105,7 +105,7 @@ weir_status weir_runtime_create(const weir_runtime_desc *desc, weir_runtime **ru
     }
     *made = (weir_runtime){.desc = given, .context = context};
     init_runtime(made);
-    status = furnish_runtime(made);
+    status = create_runtime_scopes(made);
     if (status != WEIR_OK) {
         weir_scope_dispose(made->scopes.parent);
         weir_lifetimes_destroy(made->owns_lifetimes ? made->desc.lifetimes : NULL);
@@ -113,7 +113,7 @@ weir_status weir_runtime_create(const weir_runtime_desc *desc, weir_runtime **ru
         return status;
     }
     wr_tracker_open(&made->context, NULL);
-    wr_update_care(made);
+    wr_choose_path(made);
     set_attached(made, true);
     *runtime = made;
     return WEIR_OK;
@@ -208,7 +208,7 @@ static weir_status destroy_runtime(weir_runtime *runtime, const char *call) {
         wr_run_last_checks(runtime);
     }
     runtime->closing = true;
-    wr_update_care(runtime);
+    wr_choose_path(runtime);
     destroy_elements(runtime);
     wr_report_unrecovered(runtime, call);
     if (wr_ids_count(&runtime->elements) || !leave_lifetimes(runtime)) {

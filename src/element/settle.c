@@ -30,7 +30,7 @@ WR_NOINLINE static void apply_policy(wr_element *element) {
         }
         wr_attach(element, NULL);
     }
-    wr_instance_scope_shed(element);
+    wr_instance_scope_free_if_empty(element);
     wr_queue_add(local ? &pool->queue : &source->queue, element, may_destroy);
     element->outlived = false;
     wr_let_owner_go(element);
@@ -44,7 +44,7 @@ WEIR_INLINE bool has_plain_room(const wr_element *element, const weir_source *so
                                 const weir_runtime *runtime) {
     const wr_child_pool *pool = element->pool;
     if (WEIR_UNLIKELY((element->has_unique | element->outlived) ||
-                      !wr_list_empty(&element->pools) || runtime->needs_care ||
+                      !wr_list_empty(&element->pools) || runtime->needs_slow_path ||
                       source->is_never_destroyed)) {
         return false;
     }
@@ -73,7 +73,7 @@ WEIR_INLINE bool queue_plainly(wr_element *element, weir_source *source, weir_ru
     }
     if (WEIR_UNLIKELY(element->extra_bytes)) {
         wr_follow_plain_change(element);
-        wr_instance_scope_shed(element);
+        wr_instance_scope_free_if_empty(element);
     }
     wr_let_owner_go(element);
     return true;
@@ -114,12 +114,12 @@ WEIR_INLINE void deactivate_and_place(wr_element *element, weir_runtime *runtime
     wr_leave_element(element);
 }
 
-WR_NOINLINE static void settle_on_the_books(wr_element *element, weir_runtime *runtime) {
+WR_NOINLINE static void settle_watched(wr_element *element, weir_runtime *runtime) {
     wr_ledger_frame frame;
-    wr_open_books(element, &frame);
+    wr_enter_account(element, &frame);
     wr_ledger_set_in_use(&runtime->ledger, element->ledger, false);
     deactivate_and_place(element, runtime);
-    wr_close_books(runtime, &frame);
+    wr_leave_account(runtime, &frame);
 }
 
 // Callbacks may recover more elements as fast as these settle. The quota makes sure that this ends,
@@ -132,7 +132,7 @@ weir_status wr_settle_ready(weir_runtime *runtime, wr_link *ready, wr_deadline *
         }
         wr_element *element = wr_element_at(wr_list_pop_front(ready));
         if (WEIR_UNLIKELY(runtime->ledger.on)) {
-            settle_on_the_books(element, runtime);
+            settle_watched(element, runtime);
         } else {
             deactivate_and_place(element, runtime);
         }

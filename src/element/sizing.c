@@ -15,12 +15,12 @@ static void resize_element(wr_element *element, size_t bytes, wr_size_basis basi
     }
 }
 
-wr_stretch wr_begin_work(const weir_source *source) {
+wr_measurement wr_begin_work(const weir_source *source) {
     return wr_gauge_begin(&source->runtime->gauge, uses_heap_counter(source));
 }
 
-wr_spent wr_end_work(const weir_source *source, const wr_stretch *stretch) {
-    wr_spent spent = wr_gauge_end(&source->runtime->gauge, stretch);
+wr_spent wr_end_work(const weir_source *source, const wr_measurement *measurement) {
+    wr_spent spent = wr_gauge_end(&source->runtime->gauge, measurement);
     source->runtime->stats.cost_ns += spent.ns;
     return spent;
 }
@@ -93,10 +93,10 @@ static wr_leak_history *leak_history_of(weir_source *source) {
     return source->checks.leaks;
 }
 
-void wr_open_asset_books(weir_source *source, wr_ledger_frame *frame) {
+void wr_enter_asset_account(weir_source *source, wr_ledger_frame *frame) {
     wr_ledger *ledger = &source->runtime->ledger;
     wr_leak_history *history = ledger->on ? leak_history_of(source) : NULL;
-    wr_ledger_enter(ledger, frame, history ? &wr_leaks_books(history)->exposed : NULL);
+    wr_ledger_enter(ledger, frame, history ? &wr_leaks_ledger(history)->while_in_use : NULL);
 }
 
 wr_leak_result wr_judge_leaks(weir_source *source) {
@@ -118,11 +118,11 @@ void wr_watch_for_leaks(wr_element *element) {
     wr_leaks_begin_build(history);
     element->ledger = wr_spares_take(&source->runtime->spare_ledgers, &source->runtime->context);
     if (element->ledger) {
-        *element->ledger = (wr_element_ledger){.source = wr_leaks_books(history)};
+        *element->ledger = (wr_element_ledger){.source = wr_leaks_ledger(history)};
     }
 }
 
-static void free_element_books(wr_element *element) {
+static void free_element_ledger(wr_element *element) {
     weir_runtime *runtime = wr_runtime_of(element);
     wr_ledger_forget(&runtime->ledger, element->ledger);
     wr_spares_give(&runtime->spare_ledgers, &runtime->context, element->ledger);
@@ -139,7 +139,7 @@ void wr_end_leak_watch(wr_element *element) {
         int64_t unused[WR_VIEWS];
         wr_ledger_close(&runtime->ledger, element->ledger, unused);
     }
-    free_element_books(element);
+    free_element_ledger(element);
 }
 
 void wr_set_leak_watching(weir_runtime *runtime, bool on) {
@@ -147,7 +147,7 @@ void wr_set_leak_watching(weir_runtime *runtime, bool on) {
     for (wr_element *element;
          !on && runtime->ledger.on && (element = wr_ids_next(&runtime->elements, &cursor));) {
         if (element->ledger) {
-            free_element_books(element);
+            free_element_ledger(element);
         }
     }
     wr_ledger_set(&runtime->ledger, on);

@@ -14,8 +14,8 @@ static inline bool wr_needs_measuring(const weir_source *source) {
 
 // Around host code that builds or destroys an element. With the host's heap counter, what the heap
 // grows by meanwhile can then be added to its size.
-wr_stretch wr_begin_work(const weir_source *source);
-wr_spent wr_end_work(const weir_source *source, const wr_stretch *stretch);
+wr_measurement wr_begin_work(const weir_source *source);
+wr_spent wr_end_work(const weir_source *source, const wr_measurement *measurement);
 void wr_add_growth(wr_element *element, const wr_spent *spent);
 
 // Has the tick say, once, that the source has no size, if it has none and a limit needs one.
@@ -26,17 +26,17 @@ bool wr_report_unsized(weir_runtime *runtime, wr_deadline *deadline);
 
 // While leaks are watched, books what the heap does between these two to the element. It may be
 // gone by the second.
-static inline void wr_open_books(wr_element *element, wr_ledger_frame *frame) {
+static inline void wr_enter_account(wr_element *element, wr_ledger_frame *frame) {
     wr_ledger_enter(&wr_runtime_of(element)->ledger, frame,
                     element->ledger ? &element->ledger->balance : NULL);
 }
 
-static inline void wr_close_books(weir_runtime *runtime, const wr_ledger_frame *frame) {
+static inline void wr_leave_account(weir_runtime *runtime, const wr_ledger_frame *frame) {
     wr_ledger_leave(&runtime->ledger, frame);
 }
 
 // The same for work on a source's asset.
-void wr_open_asset_books(weir_source *source, wr_ledger_frame *frame);
+void wr_enter_asset_account(weir_source *source, wr_ledger_frame *frame);
 
 // Before an element is built. Out of memory, it just goes unwatched.
 void wr_watch_for_leaks(wr_element *element);

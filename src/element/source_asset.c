@@ -17,11 +17,11 @@ size_t wr_source_asset_bytes_to_load(const weir_source *source) {
 uint64_t wr_source_asset_release(weir_source *source, weir_asset_ref ref) {
     weir_runtime *runtime = source->runtime;
     wr_ledger_frame frame;
-    wr_open_asset_books(source, &frame);
-    wr_stretch stretch = wr_gauge_begin(&runtime->gauge, true);
+    wr_enter_asset_account(source, &frame);
+    wr_measurement measurement = wr_gauge_begin(&runtime->gauge, true);
     weir_assets_release(runtime->desc.assets, ref);
-    wr_spent spent = wr_end_work(source, &stretch);
-    wr_close_books(runtime, &frame);
+    wr_spent spent = wr_end_work(source, &measurement);
+    wr_leave_account(runtime, &frame);
     source->asset.freed_bytes = spent.freed ? spent.freed : source->asset.freed_bytes;
     return spent.ns;
 }
@@ -62,11 +62,11 @@ static weir_status acquire_measured(weir_source *source, weir_asset_ref *ref) {
                                   .user = runtime};
     bool loads = !asset->is_loading && !is_asset_loaded(source);
     wr_ledger_frame frame;
-    wr_open_asset_books(source, &frame);
-    wr_stretch stretch = wr_gauge_begin(&runtime->gauge, loads);
+    wr_enter_asset_account(source, &frame);
+    wr_measurement measurement = wr_gauge_begin(&runtime->gauge, loads);
     weir_status status = weir_assets_acquire(runtime->desc.assets, &request, ref);
-    wr_spent spent = wr_end_work(source, &stretch);
-    wr_close_books(runtime, &frame);
+    wr_spent spent = wr_end_work(source, &measurement);
+    wr_leave_account(runtime, &frame);
     if (loads && status == WEIR_OK) {
         asset->is_loading = true;
         asset->seen = (wr_asset_cost){spent.grown, spent.ns};

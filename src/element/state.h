@@ -263,8 +263,8 @@ typedef struct wr_instance_scopes {
 } wr_instance_scopes;
 
 struct weir_runtime {
-    bool needs_care; // wr_update_care says when
-    bool sweeping;   // in a tick, a trim, or an eviction for a build or an allocator
+    bool needs_slow_path; // see wr_choose_path
+    bool sweeping;        // in a tick, a trim, or an eviction for a build or an allocator
     bool closing;
     bool owns_lifetimes;
     wr_id_table leases;
@@ -345,11 +345,11 @@ static inline void wr_free_spare_records(weir_runtime *runtime) {
 }
 
 // The shortest paths of a request, a recovery and a tick leave out all that these need.
-static inline void wr_update_care(weir_runtime *runtime) {
-    runtime->needs_care = runtime->observer || runtime->ledger.on || runtime->context.tracker ||
-                          runtime->desc.wake || runtime->closing ||
-                          runtime->checking.desc.rehearse ||
-                          runtime->context.env.debug & WEIR_DEBUG_NO_REUSE;
+static inline void wr_choose_path(weir_runtime *runtime) {
+    runtime->needs_slow_path = runtime->observer || runtime->ledger.on ||
+                               runtime->context.tracker || runtime->desc.wake || runtime->closing ||
+                               runtime->checking.desc.rehearse ||
+                               runtime->context.env.debug & WEIR_DEBUG_NO_REUSE;
 }
 
 #define WR_NOTIFY(runtime, event, ...)                                                             \

@@ -102,9 +102,9 @@ static wr_element *choose_victim(weir_runtime *runtime, const wr_eviction_run *r
 
 static void explain_shortfall(weir_runtime *runtime, weir_trim_result *result) {
     const size_t *elements = runtime->budget.ranking.elements;
-    result->too_young = elements[WR_UNSHELTERED] + elements[WR_SHELTERED_FROM_BUDGET];
+    result->too_young = elements[WR_UNPROTECTED] + elements[WR_PROTECTED_FROM_BUDGET];
     result->kept = runtime->tally.kept;
-    result->low_memory_only = elements[WR_SHELTERED_UNTIL_LOW_MEMORY];
+    result->low_memory_only = elements[WR_PROTECTED_UNTIL_LOW_MEMORY];
 }
 
 // The counts are read afresh for each victim, so whatever its callbacks did is allowed for. Those
@@ -172,12 +172,12 @@ weir_status wr_free_down_to(weir_runtime *runtime, size_t keep_bytes, wr_end_rea
          !wr_joined_trim_all(&runtime->budget.joined, false, deadline))) {
         return WEIR_INCOMPLETE;
     }
-    wr_eviction_run run = {.victims = {limits->eviction, WR_UNSHELTERED, limits->min_idle_ns},
+    wr_eviction_run run = {.victims = {limits->eviction, WR_UNPROTECTED, limits->min_idle_ns},
                            .extent = WR_ALL_BYTES,
                            .keep_bytes = keep_bytes,
                            .keep_instances = keep_bytes ? SIZE_MAX : 0,
                            .reason = reason};
     weir_status status = wr_evict(runtime, &run, deadline, NULL);
-    run.victims = (wr_victim_query){limits->eviction, WR_SHELTERED_UNTIL_LOW_MEMORY, 0};
+    run.victims = (wr_victim_query){limits->eviction, WR_PROTECTED_UNTIL_LOW_MEMORY, 0};
     return status == WEIR_OK ? wr_evict(runtime, &run, deadline, NULL) : status;
 }

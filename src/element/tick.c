@@ -48,7 +48,7 @@ WR_NOINLINE static weir_status do_upkeep(weir_runtime *runtime, weir_status stat
                : status;
 }
 
-WEIR_INLINE weir_status tick_runtime(weir_runtime *runtime, weir_limit limit, bool with_care) {
+WEIR_INLINE weir_status tick_runtime(weir_runtime *runtime, weir_limit limit, bool is_slow_path) {
     if (!wr_begin_sweep(runtime, "weir_runtime_tick")) {
         return WEIR_ERR_BUSY;
     }
@@ -63,22 +63,22 @@ WEIR_INLINE weir_status tick_runtime(weir_runtime *runtime, weir_limit limit, bo
     }
     WR_NOTIFY(runtime, ticked, runtime->now_ns);
     status = wr_list_empty(&runtime->ready) ? status : WEIR_INCOMPLETE;
-    if (with_care && status != WEIR_OK) {
+    if (is_slow_path && status != WEIR_OK) {
         wr_wake_now(runtime);
     }
     wr_end_sweep(runtime);
     return status;
 }
 
-WR_NOINLINE static weir_status tick_with_care(weir_runtime *runtime, weir_limit limit,
-                                              const void *caller) {
+WR_NOINLINE static weir_status tick_slowly(weir_runtime *runtime, weir_limit limit,
+                                           const void *caller) {
     WR_RETURN_GUARDED_AS("weir_runtime_tick", caller, wr_runtime, runtime,
                          runtime ? tick_runtime(runtime, limit, true) : WEIR_ERR_NULL, (void)0);
 }
 
 weir_status weir_runtime_tick(weir_runtime *runtime, weir_limit limit) {
-    return WEIR_UNLIKELY(!runtime || runtime->needs_care)
-               ? tick_with_care(runtime, limit, WR_CALLER)
+    return WEIR_UNLIKELY(!runtime || runtime->needs_slow_path)
+               ? tick_slowly(runtime, limit, WR_CALLER)
                : tick_runtime(runtime, limit, false);
 }
 

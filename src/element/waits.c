@@ -6,14 +6,14 @@
 #include "element/source_asset.h"
 
 enum {
-    FIRST_WEIGHED = 8,
+    FIRST_MEASURED = 8,
     THEN_ONE_IN = 32,
 };
 
 // Rows go by the hundred, and a heap counter such as mallinfo2 slows down as they are freed.
-static bool is_worth_weighing(const weir_source *source) {
+static bool is_worth_measuring(const weir_source *source) {
     uint64_t count = source->costs.destruction.count;
-    return source->counters.peak_active < THEN_ONE_IN / 2 || count < FIRST_WEIGHED ||
+    return source->counters.peak_active < THEN_ONE_IN / 2 || count < FIRST_MEASURED ||
            count % THEN_ONE_IN == 0;
 }
 
@@ -25,11 +25,12 @@ static uint64_t destroy_object(wr_element *element) {
     if (!object || !source->desc.destroy) {
         return 0;
     }
-    wr_stretch stretch = is_worth_weighing(source) ? wr_begin_work(source)
-                                                   : wr_gauge_begin(&source->runtime->gauge, false);
+    wr_measurement measurement = is_worth_measuring(source)
+                                     ? wr_begin_work(source)
+                                     : wr_gauge_begin(&source->runtime->gauge, false);
     source->desc.destroy(object, source->desc.user);
-    wr_spent spent = wr_end_work(source, &stretch);
-    if (stretch.reads_heap && !spent.grown) {
+    wr_spent spent = wr_end_work(source, &measurement);
+    if (measurement.reads_heap && !spent.grown) {
         source->sizes.freed = spent.freed;
     }
     return spent.ns;
@@ -44,7 +45,7 @@ static void finish_element(wr_element *element) {
     element->ending = WR_ENDING_OBJECT;
     bool has_object = element->object != NULL;
     wr_ledger_frame frame;
-    wr_open_books(element, &frame);
+    wr_enter_account(element, &frame);
     uint64_t ns = element->as.cleanup_ns + destroy_object(element);
     source->counters.destroyed += element->object_stage != WR_UNBUILT;
     if (element->asset.bits) {
@@ -56,7 +57,7 @@ static void finish_element(wr_element *element) {
     if (element->object_stage != WR_UNBUILT) {
         WR_NOTIFY(runtime, destroyed, element, ns);
     }
-    wr_close_books(runtime, &frame);
+    wr_leave_account(runtime, &frame);
     if (element->ledger) {
         wr_end_leak_watch(element);
     }

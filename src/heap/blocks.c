@@ -101,6 +101,6 @@ void wr_block_free(weir_heap *heap, wr_block block) {
         wr_spans_remove(&heap->own_spans, block.span);
         wr_heap_give_span(heap, block.span);
     } else if (weir_impl_page_put(block.span, (uintptr_t)block.start)) {
-        weir_impl_heap_settle(heap, block.span);
+        weir_impl_heap_relist_page(heap, block.span);
     }
 }

@@ -13,7 +13,7 @@ enum {
     PAGES_PER_DOUBLING = 8,
     PAGE_BYTES_TRIED = 8 << 10,
     PAGES_BEFORE_POPULATING = 48,
-    SWEEP_EVERY_BYTES = 64 << 10,
+    GIVE_BACK_EVERY_BYTES = 64 << 10,
 };
 
 static const wr_span no_page = {.as.page.free = NO_BLOCK};
@@ -46,7 +46,7 @@ static size_t capacity_of(const weir_impl_page *page) {
 }
 
 static void set_count(weir_impl_page *page, size_t count) {
-    page->tally = (page->tally & ~(uint32_t)UINT16_MAX) | (uint32_t)count;
+    page->live_sum = (page->live_sum & ~(uint32_t)UINT16_MAX) | (uint32_t)count;
 }
 
 static bool is_current_page(const weir_heap *heap, const wr_span *span) {
@@ -56,7 +56,7 @@ static bool is_current_page(const weir_heap *heap, const wr_span *span) {
 size_t wr_page_live_count(const weir_heap *heap, const wr_span *span) {
     const weir_impl_page *page = &span->as.page;
     return page->is_full ? capacity_of(page)
-                         : (uint16_t)page->tally - (size_t)is_current_page(heap, span);
+                         : (uint16_t)page->live_sum - (size_t)is_current_page(heap, span);
 }
 
 bool wr_page_has_free(const wr_span *span, const void *block) {
@@ -72,17 +72,17 @@ bool wr_page_has_free(const wr_span *span, const void *block) {
     return offset < page->carved;
 }
 
-// Rebuilds the list and the tally from the links that are sound. Any other block counts as live, so
-// one that was damaged while it was free is never used again.
+// Rebuilds the list and `live_sum` from the links that are sound. Any other block counts as live,
+// so one that was damaged while it was free is never used again.
 WR_COLD static void repair_page(weir_heap *heap, wr_span *span, const char *call) {
     weir_impl_page *page = &span->as.page;
     const void *culprit = page->free < page->carved ? span->start + page->free : NULL;
     size_t was_live = wr_page_live_count(heap, span);
     page->free = NO_BLOCK;
-    page->tally = is_current_page(heap, span);
+    page->live_sum = is_current_page(heap, span);
     for (uint32_t offset = page->carved; offset;) {
         offset -= page->block_size;
-        page->tally += weir_impl_tally_of(offset);
+        page->live_sum += weir_impl_live_sum_of(offset);
         if (weir_impl_has_link((uintptr_t)span->start + offset)) {
             (void)weir_impl_page_put(span, (uintptr_t)span->start + offset);
         }
@@ -106,7 +106,7 @@ static void give_page(weir_heap *heap, wr_size_class *size_class, wr_span *span)
     wr_heap_give_span(heap, span);
 }
 
-void weir_impl_heap_settle(weir_heap *heap, wr_span *span) {
+void weir_impl_heap_relist_page(weir_heap *heap, wr_span *span) {
     weir_impl_page *page = &span->as.page;
     wr_size_class *size_class = &heap->classes[page->size_class];
     if (page->is_full) {
@@ -114,11 +114,11 @@ void weir_impl_heap_settle(weir_heap *heap, wr_span *span) {
         set_count(page, capacity_of(page) - 1);
         wr_spans_remove(&heap->full_pages, span);
         wr_spans_append(&size_class->partial, span);
-        if ((uint16_t)page->tally) {
+        if ((uint16_t)page->live_sum) {
             return;
         }
     }
-    if (WEIR_UNLIKELY(page->tally || size_class->current == span)) {
+    if (WEIR_UNLIKELY(page->live_sum || size_class->current == span)) {
         repair_page(heap, span, "weir_heap_free");
         return;
     }
@@ -131,13 +131,13 @@ bool wr_pages_give_empty(weir_heap *heap) {
     for (size_t i = 0; i < heap->class_count + heap->fitted_count; i++) {
         wr_size_class *size_class = &heap->classes[i];
         wr_span *span = size_class->current;
-        if (span->as.page.tally == 1) {
+        if (span->as.page.live_sum == 1) {
             set_current(heap, size_class, &no_page);
             give_page(heap, size_class, span);
             any = true;
         }
     }
-    heap->bytes_at_last_sweep = heap->context.bytes;
+    heap->bytes_at_last_give_back = heap->context.bytes;
     return any;
 }
 
@@ -190,7 +190,7 @@ static wr_span *new_page(weir_heap *heap, wr_size_class *size_class, size_t byte
 // A heap that grows first gives back what its other classes no longer use.
 static wr_span *grow_class(weir_heap *heap, wr_size_class *size_class, weir_status *status) {
     if (heap->context.bytes >= heap->peak_bytes &&
-        heap->context.bytes >= heap->bytes_at_last_sweep + SWEEP_EVERY_BYTES) {
+        heap->context.bytes >= heap->bytes_at_last_give_back + GIVE_BACK_EVERY_BYTES) {
         wr_pages_give_empty(heap);
     }
     wr_span *span = new_page(heap, size_class, page_bytes(heap, size_class), status);
@@ -225,7 +225,7 @@ static void *take_from_pages(weir_heap *heap, wr_size_class *size_class, const c
         weir_impl_page *page = &span->as.page;
         if (span != &no_page) {
             if (WEIR_UNLIKELY(page->free < page->carved ||
-                              (uint16_t)page->tally != capacity_of(page) + 1)) {
+                              (uint16_t)page->live_sum != capacity_of(page) + 1)) {
                 repair_page(heap, span, call);
                 continue;
             }
@@ -239,7 +239,7 @@ static void *take_from_pages(weir_heap *heap, wr_size_class *size_class, const c
             return NULL;
         }
         wr_spans_remove(&size_class->partial, span);
-        span->as.page.tally++;
+        span->as.page.live_sum++;
     }
 }
 
@@ -268,7 +268,7 @@ void *wr_pages_take_block(weir_heap *heap, wr_size_class *size_class, size_t siz
                                        : NULL;
     }
     fit_class(heap, size_class, size);
-    span->as.page.tally = 1;
+    span->as.page.live_sum = 1;
     set_current(heap, size_class, span);
     return weir_impl_page_take(span);
 }

@@ -1,8 +1,8 @@
 // The pages of the heap's size classes.
 //
 // A page is its class's current one, or in its list of partial ones, or full. Inline code calls
-// weir_impl_heap_settle when a page's count reaches zero. So the current page counts one block too
-// many, and a full page counts only one.
+// weir_impl_heap_relist_page when a page's count reaches zero. So the current page counts one block
+// too many, and a full page counts only one.
 #ifndef WR_PAGES_H
 #define WR_PAGES_H
 

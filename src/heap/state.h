@@ -43,7 +43,7 @@ struct weir_heap {
     size_t block_capacity; // of all its pages
     size_t max_bytes;
     size_t peak_bytes;
-    size_t bytes_at_last_sweep;
+    size_t bytes_at_last_give_back;
     size_t set_aside; // damaged blocks, which their pages count as live
     size_t set_aside_bytes;
 

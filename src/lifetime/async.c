@@ -23,9 +23,9 @@ weir_status weir_scope_token(weir_scope scope, weir_token *token) {
 }
 
 // A live scope stays retained through the destructor too, which may use what the scope owns.
-static void open_letter(const wr_letter *letter) {
-    const weir_result *result = &letter->result;
-    wr_scope *scope = wr_scope_if_alive(letter->scope, false);
+static void deliver_posted(const wr_posted *posted) {
+    const weir_result *result = &posted->result;
+    wr_scope *scope = wr_scope_if_alive(posted->scope, false);
     if (scope) {
         scope->retains++;
     }
@@ -54,11 +54,11 @@ static weir_status drain_results(weir_lifetimes *lifetimes, weir_limit limit, co
     wr_retry_busy_pools(lifetimes);
     wr_deadline deadline = wr_deadline_start(&lifetimes->context, limit);
     size_t waiting = wr_mailbox_count(lifetimes->mailbox);
-    wr_letter letter;
+    wr_posted posted;
     for (size_t left = waiting;
-         left && wr_deadline_step(&deadline) && wr_mailbox_take(lifetimes->mailbox, &letter);
+         left && wr_deadline_step(&deadline) && wr_mailbox_take(lifetimes->mailbox, &posted);
          left--) {
-        open_letter(&letter);
+        deliver_posted(&posted);
     }
     lifetimes->draining = false;
     if (lifetimes->abandoned) {

@@ -17,8 +17,8 @@ static void stop_keeping(weir_lifetimes *lifetimes) {
     }
 }
 
-static bool furnish(weir_lifetimes *lifetimes, const weir_lifetimes_desc *desc,
-                    weir_allocator shared) {
+static bool init_lifetimes(weir_lifetimes *lifetimes, const weir_lifetimes_desc *desc,
+                           weir_allocator shared) {
     wr_tracker_open(&lifetimes->context, NULL);
     lifetimes->inline_room = wr_tracker_of(&lifetimes->context) ? 0 : WEIR_IMPL_FIRST_CLEANUPS;
     wr_list_init(&lifetimes->busy_pools);
@@ -57,7 +57,7 @@ weir_status weir_lifetimes_create(const weir_lifetimes_desc *desc, weir_lifetime
     weir_lifetimes *made = wr_allocate(&context, sizeof *made, _Alignof(weir_lifetimes));
     if (made) {
         *made = (weir_lifetimes){.keepers = 1, .context = context};
-        if (furnish(made, &given, shared)) {
+        if (init_lifetimes(made, &given, shared)) {
             *lifetimes = made;
             return WEIR_OK;
         }

@@ -4,19 +4,19 @@
 
 #include <stdatomic.h>
 
-// A token, a queued letter, or a spare. A token can become its own last letter.
-typedef struct envelope {
+// A token, a queued result, or a spare. A token can become its own last result.
+typedef struct mail_node {
     atomic_size_t state; // equals `serial` until it is cancelled or dropped
     size_t serial;       // changes when it is dropped
     wr_mailbox *mailbox;
     wr_link link; // in its scope's tokens, the queue or the spares; or to itself
-    wr_letter letter;
-} envelope;
+    wr_posted posted;
+} mail_node;
 
 _Static_assert(sizeof(atomic_size_t) == sizeof(size_t), "weir_token reads the state as a size_t");
 
 struct wr_mailbox {
-    wr_mutex lock; // guards all that changes here and in the envelopes
+    wr_mutex lock; // guards all that changes here and in the nodes
     wr_link queue;
     wr_link spares;
     size_t queued;
@@ -46,8 +46,8 @@ wr_mailbox *wr_mailbox_create(weir_allocator allocator, weir_callback *wake, voi
     return mailbox;
 }
 
-static envelope *pop_envelope(wr_link *list) {
-    return WR_CONTAINER(wr_list_pop_front(list), envelope, link);
+static mail_node *pop_mail_node(wr_link *list) {
+    return WR_CONTAINER(wr_list_pop_front(list), mail_node, link);
 }
 
 // Gives up one use, and the lock.
@@ -57,19 +57,19 @@ static void unlock_and_leave(wr_mailbox *mailbox) {
     if (last) {
         weir_allocator allocator = mailbox->allocator;
         while (!wr_list_empty(&mailbox->spares)) {
-            allocator.free(pop_envelope(&mailbox->spares), sizeof(envelope), allocator.user);
+            allocator.free(pop_mail_node(&mailbox->spares), sizeof(mail_node), allocator.user);
         }
         wr_mutex_destroy(&mailbox->lock);
         allocator.free(mailbox, sizeof *mailbox, allocator.user);
     }
 }
 
-static envelope *get_envelope(wr_mailbox *mailbox) {
+static mail_node *get_mail_node(wr_mailbox *mailbox) {
     if (!wr_list_empty(&mailbox->spares)) {
-        return pop_envelope(&mailbox->spares);
+        return pop_mail_node(&mailbox->spares);
     }
-    envelope *fresh =
-        mailbox->allocator.allocate(sizeof *fresh, _Alignof(envelope), mailbox->allocator.user);
+    mail_node *fresh =
+        mailbox->allocator.allocate(sizeof *fresh, _Alignof(mail_node), mailbox->allocator.user);
     if (fresh) {
         atomic_init(&fresh->state, 0);
         fresh->serial = 1;
@@ -78,21 +78,21 @@ static envelope *get_envelope(wr_mailbox *mailbox) {
     return fresh;
 }
 
-static void cancel_envelope(envelope *token) {
+static void cancel_mail_node(mail_node *token) {
     atomic_store_explicit(&token->state, 0, memory_order_release);
     wr_list_detach(&token->link);
 }
 
-static void retire_token(envelope *token) {
-    cancel_envelope(token);
+static void retire_token(mail_node *token) {
+    cancel_mail_node(token);
     token->serial += 2; // odd, so never the cancelled state
 }
 
 bool wr_mailbox_issue(wr_mailbox *mailbox, weir_scope scope, wr_link *tokens, weir_token *token) {
     wr_mutex_lock(&mailbox->lock);
-    envelope *issued = get_envelope(mailbox);
+    mail_node *issued = get_mail_node(mailbox);
     if (issued) {
-        issued->letter.scope = scope;
+        issued->posted.scope = scope;
         atomic_store_explicit(&issued->state, issued->serial, memory_order_release);
         wr_list_push_back(tokens, &issued->link);
         mailbox->users++;
@@ -105,17 +105,17 @@ bool wr_mailbox_issue(wr_mailbox *mailbox, weir_scope scope, wr_link *tokens, we
 void wr_mailbox_cancel(wr_mailbox *mailbox, wr_link *tokens) {
     wr_mutex_lock(&mailbox->lock);
     while (!wr_list_empty(tokens)) {
-        cancel_envelope(WR_CONTAINER(tokens->next, envelope, link));
+        cancel_mail_node(WR_CONTAINER(tokens->next, mail_node, link));
     }
     wr_mutex_unlock(&mailbox->lock);
 }
 
 // On WEIR_OK the lock is held.
-static weir_status lock_token(weir_token token, envelope **found) {
+static weir_status lock_token(weir_token token, mail_node **found) {
     if (!token.state) {
         return WEIR_ERR_NULL;
     }
-    *found = WR_CONTAINER(token.state, envelope, state);
+    *found = WR_CONTAINER(token.state, mail_node, state);
     wr_mutex_lock(&(*found)->mailbox->lock);
     if ((*found)->serial != token.serial) {
         wr_mutex_unlock(&(*found)->mailbox->lock);
@@ -125,7 +125,7 @@ static weir_status lock_token(weir_token token, envelope **found) {
 }
 
 weir_status weir_token_drop(weir_token token) {
-    envelope *found = NULL;
+    mail_node *found = NULL;
     weir_status status = lock_token(token, &found);
     if (status == WEIR_OK) {
         retire_token(found);
@@ -150,14 +150,14 @@ static void wake_owner(wr_mailbox *mailbox) {
 }
 
 // Called with the lock held, and gives it up.
-static weir_status send(envelope *token, weir_result result, bool last) {
+static weir_status queue_result(mail_node *token, weir_result result, bool last) {
     wr_mailbox *mailbox = token->mailbox;
-    envelope *carrier = token;
+    mail_node *carrier = token;
     if (last) {
         retire_token(token);
     } else {
         mailbox->users++;
-        carrier = mailbox->closed ? NULL : get_envelope(mailbox);
+        carrier = mailbox->closed ? NULL : get_mail_node(mailbox);
     }
     weir_status status = WEIR_OK;
     if (mailbox->closed || !carrier) {
@@ -166,7 +166,7 @@ static weir_status send(envelope *token, weir_result result, bool last) {
             wr_list_push_front(&mailbox->spares, &carrier->link);
         }
     } else {
-        carrier->letter = (wr_letter){token->letter.scope, result};
+        carrier->posted = (wr_posted){token->posted.scope, result};
         wr_list_push_back(&mailbox->queue, &carrier->link);
         if (mailbox->queued++ == 0) {
             wake_owner(mailbox);
@@ -176,11 +176,11 @@ static weir_status send(envelope *token, weir_result result, bool last) {
     return status;
 }
 
-static weir_status post(weir_token token, weir_result result, bool last) {
-    envelope *found = NULL;
+static weir_status post_result(weir_token token, weir_result result, bool last) {
+    mail_node *found = NULL;
     weir_status status = lock_token(token, &found);
     if (status == WEIR_OK) {
-        status = send(found, result, last);
+        status = queue_result(found, result, last);
     }
     if (status != WEIR_OK && result.destroy) {
         result.destroy(result.value);
@@ -189,11 +189,11 @@ static weir_status post(weir_token token, weir_result result, bool last) {
 }
 
 weir_status weir_token_post(weir_token token, weir_result result) {
-    return post(token, result, false);
+    return post_result(token, result, false);
 }
 
 weir_status weir_token_finish(weir_token token, weir_result result) {
-    return post(token, result, true);
+    return post_result(token, result, true);
 }
 
 size_t wr_mailbox_count(wr_mailbox *mailbox) {
@@ -203,12 +203,12 @@ size_t wr_mailbox_count(wr_mailbox *mailbox) {
     return queued;
 }
 
-bool wr_mailbox_take(wr_mailbox *mailbox, wr_letter *letter) {
+bool wr_mailbox_take(wr_mailbox *mailbox, wr_posted *posted) {
     wr_mutex_lock(&mailbox->lock);
     bool any = mailbox->queued > 0;
     if (any) {
-        envelope *oldest = pop_envelope(&mailbox->queue);
-        *letter = oldest->letter;
+        mail_node *oldest = pop_mail_node(&mailbox->queue);
+        *posted = oldest->posted;
         wr_list_push_front(&mailbox->spares, &oldest->link);
         mailbox->queued--;
     }

@@ -9,10 +9,10 @@
 
 typedef struct wr_mailbox wr_mailbox;
 
-typedef struct wr_letter {
+typedef struct wr_posted {
     weir_scope scope;
     weir_result result;
-} wr_letter;
+} wr_posted;
 
 // NULL when out of memory.
 wr_mailbox *wr_mailbox_create(weir_allocator allocator, weir_callback *wake, void *wake_user);
@@ -25,10 +25,10 @@ void wr_mailbox_cancel(wr_mailbox *mailbox, wr_link *tokens);
 
 size_t wr_mailbox_count(wr_mailbox *mailbox);
 
-// Takes the oldest letter. False if there is none.
-bool wr_mailbox_take(wr_mailbox *mailbox, wr_letter *letter);
+// Takes the oldest result. False if there is none.
+bool wr_mailbox_take(wr_mailbox *mailbox, wr_posted *posted);
 
-// Calls the wake-up callback if letters are waiting, and returns whether they are.
+// Calls the wake-up callback if results are waiting, and returns whether they are.
 bool wr_mailbox_wake_if_any(wr_mailbox *mailbox);
 
 // Whether this thread is inside a wake-up callback of this mailbox.

@@ -32,7 +32,7 @@ wr_scope *wr_indirect_scope_take(weir_lifetimes *lifetimes, uint64_t id) {
     } else if (!(scope = wr_scope_node_new(lifetimes))) {
         return NULL;
     }
-    scope->reach = id ? WR_REACHED_BY_PROVIDER : WR_REACHED_BY_TABLE;
+    scope->lookup = id ? WR_LOOKUP_BY_PROVIDER : WR_LOOKUP_BY_TABLE;
     if (!id) {
         wr_ids_reserve(table);
         id = wr_ids_insert(table, scope, &lifetimes->last_serial);
@@ -76,10 +76,10 @@ wr_scope *wr_indirect_scope_find(weir_scope scope, bool make) {
     return NULL;
 }
 
-wr_scope_provider *wr_provider_promising(weir_scope scope) {
+wr_scope_provider *wr_provider_of_lazy_scope(weir_scope scope) {
     WR_EACH_LINK(link, &scope.node->lifetimes->providers) {
         wr_scope_provider *provider = WR_CONTAINER(link, wr_scope_provider, link);
-        if (provider->is_promised(provider, scope.serial)) {
+        if (provider->is_lazy(provider, scope.serial)) {
             return provider;
         }
     }

@@ -18,11 +18,11 @@ wr_scope *wr_indirect_scope_take(weir_lifetimes *lifetimes, uint64_t id);
 wr_entry *wr_indirect_entry_take(weir_lifetimes *lifetimes);
 
 // The node of an indirect reference that has not ended, or else NULL. `scope` is not zeroed. Given
-// `make`, a promised scope gets its node now.
+// `make`, a lazy scope gets its node now.
 wr_scope *wr_indirect_scope_find(weir_scope scope, bool make);
 
-// Its provider, if the scope is promised. `scope` is not zeroed.
-wr_scope_provider *wr_provider_promising(weir_scope scope);
+// Its provider, if the scope is lazy. `scope` is not zeroed.
+wr_scope_provider *wr_provider_of_lazy_scope(weir_scope scope);
 
 // Every scope has ended.
 void wr_nodes_free(weir_lifetimes *lifetimes);
@@ -42,7 +42,7 @@ static inline wr_scope *wr_scope_if_alive(weir_scope scope, bool make) {
 
 static inline weir_scope wr_scope_ref(wr_scope *scope) {
     return (weir_scope){
-        WEIR_LIKELY(scope->reach == WR_REACHED_DIRECTLY) ? scope : scope->lifetimes->root.node,
+        WEIR_LIKELY(scope->lookup == WR_LOOKUP_DIRECT) ? scope : scope->lifetimes->root.node,
         scope->head.serial};
 }
 
@@ -63,9 +63,9 @@ static inline wr_entry *wr_entry_ref_node(wr_entry *entry) {
 static inline void wr_scope_make_spare(wr_scope *scope) {
     weir_lifetimes *lifetimes = scope->lifetimes;
     wr_scope **spares = &lifetimes->spare_scopes;
-    if (WEIR_UNLIKELY(scope->reach != WR_REACHED_DIRECTLY)) {
+    if (WEIR_UNLIKELY(scope->lookup != WR_LOOKUP_DIRECT)) {
         spares = &lifetimes->spare_indirect_scopes;
-        if (scope->reach == WR_REACHED_BY_TABLE) {
+        if (scope->lookup == WR_LOOKUP_BY_TABLE) {
             wr_ids_remove(&lifetimes->scopes_by_id, scope->identity);
         }
     }

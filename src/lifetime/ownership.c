@@ -55,7 +55,7 @@ void wr_owned_end(wr_entry *entry) {
 }
 
 // Returns how many entries of any kind are left.
-static size_t sweep(wr_link *list) {
+static size_t prune_owned(wr_link *list) {
     size_t left = 0;
     for (wr_link *link = list->next; link != list;) {
         wr_entry *entry = entry_at(link);
@@ -84,8 +84,9 @@ static weir_status add_owned(weir_scope scope, wr_link *(*list_of)(wr_scope *sco
                              const wr_owned_kind *kind, void *owner, uint64_t handle,
                              weir_registration *registration, const char *call) {
     wr_scope *node = wr_scope_if_alive(scope, false);
-    if (node && node->until_sweep-- == 0) {
-        node->until_sweep = WR_OWNED_BEFORE_SWEEP + sweep(&node->cleanups) + sweep(&node->pools);
+    if (node && node->until_prune-- == 0) {
+        node->until_prune =
+            WR_OWNED_BEFORE_PRUNE + prune_owned(&node->cleanups) + prune_owned(&node->pools);
     }
     wr_entry *entry = wr_entry_make(scope, WR_ENTRY_OWNED);
     if (!entry) {

@@ -14,8 +14,8 @@ wr_entry *wr_entry_make_slowly(weir_scope scope, wr_entry_kind kind) {
     if (!node) {
         return NULL;
     }
-    wr_entry *entry = node->reach == WR_REACHED_DIRECTLY ? new_direct_entry(node->lifetimes)
-                                                         : wr_indirect_entry_take(node->lifetimes);
+    wr_entry *entry = node->lookup == WR_LOOKUP_DIRECT ? new_direct_entry(node->lifetimes)
+                                                       : wr_indirect_entry_take(node->lifetimes);
     if (entry) {
         node->lifetimes->entries++;
         entry->scope = node;

@@ -42,7 +42,7 @@ WR_NOINLINE static weir_status create_scope_slowly(weir_scope parent, weir_scope
                                                    const char *call) {
     wr_scope *node = wr_scope_if_alive(parent, true);
     wr_scope *made = !node ? NULL
-                     : node->reach == WR_REACHED_DIRECTLY
+                     : node->lookup == WR_LOOKUP_DIRECT
                          ? wr_scope_make(node->lifetimes, node)
                          : wr_scope_make_watched(node, 0, NULL, NULL, node->deliveries);
     *scope = made ? wr_scope_ref(made) : (weir_scope){0};
@@ -78,7 +78,7 @@ weir_status weir_scope_create(weir_scope parent, weir_scope *scope) {
 }
 
 bool weir_scope_is_alive(weir_scope scope) {
-    return wr_scope_if_alive(scope, false) || (scope.node && wr_provider_promising(scope));
+    return wr_scope_if_alive(scope, false) || (scope.node && wr_provider_of_lazy_scope(scope));
 }
 
 // The first living child of `parent` from `link` on, or NULL.
@@ -174,13 +174,13 @@ void wr_scope_dispose(wr_scope *scope) {
 
 WR_NOINLINE static void dispose_if_indirect(weir_scope scope) {
     wr_scope *node = wr_scope_if_alive(scope, false);
-    wr_scope_provider *provider = node ? NULL : wr_provider_promising(scope);
+    wr_scope_provider *provider = node ? NULL : wr_provider_of_lazy_scope(scope);
     if (node) {
         wr_scope_dispose(node);
     } else if (provider) {
         weir_lifetimes *lifetimes = scope.node->lifetimes;
         lifetimes->callers++;
-        provider->dispose_promised(provider, scope.serial);
+        provider->dispose_lazy(provider, scope.serial);
         wr_lifetimes_leave(lifetimes);
     }
 }

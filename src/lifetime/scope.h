@@ -6,7 +6,7 @@
 #include "lifetime/tracking.h"
 
 // A scope that owns no more than this never looks for things that were released early.
-#define WR_OWNED_BEFORE_SWEEP 16
+#define WR_OWNED_BEFORE_PRUNE 16
 
 // The list of cleanups, for adding one.
 static inline wr_link *wr_scope_cleanups(wr_scope *scope) {
@@ -27,7 +27,7 @@ wr_scope *wr_scope_make(weir_lifetimes *lifetimes, wr_scope *parent);
 static inline void wr_scope_start(weir_lifetimes *lifetimes, wr_scope *scope, wr_scope *parent) {
     lifetimes->scopes++;
     scope->child_is_held = false;
-    scope->until_sweep = WR_OWNED_BEFORE_SWEEP;
+    scope->until_prune = WR_OWNED_BEFORE_PRUNE;
     scope->head.count = 0;
     scope->head.room = lifetimes->inline_room;
     scope->retains = 1;

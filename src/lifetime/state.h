@@ -12,11 +12,11 @@
 typedef struct weir_impl_entry wr_entry;
 
 // How a reference leads to a scope; nodes.h explains.
-typedef enum wr_scope_reach {
-    WR_REACHED_DIRECTLY,
-    WR_REACHED_BY_TABLE,
-    WR_REACHED_BY_PROVIDER,
-} wr_scope_reach;
+typedef enum wr_scope_lookup {
+    WR_LOOKUP_DIRECT,
+    WR_LOOKUP_BY_TABLE,
+    WR_LOOKUP_BY_PROVIDER,
+} wr_scope_lookup;
 
 struct weir_impl_scope {
     weir_impl_scope_head head;
@@ -24,8 +24,8 @@ struct weir_impl_scope {
     size_t retains;    // one for being alive, and one for each child, hold and running callback
     uint64_t identity; // its serial, which this keeps from its death until it has ended
     size_t holds;
-    size_t until_sweep; // things that it may be given before it looks for those that are gone
-    uint8_t reach;      // a wr_scope_reach
+    size_t until_prune; // things that it may be given before it looks for those that are gone
+    uint8_t lookup;     // a wr_scope_lookup
     bool child_is_held; // as far as closing it has found
     bool has_tokens;
 

@@ -25,7 +25,7 @@ weir_scope wr_scope_with_id(const weir_lifetimes *lifetimes, uint64_t id) {
     return (weir_scope){lifetimes->root.node, id};
 }
 
-void wr_note_promised_scope_disposed(weir_lifetimes *lifetimes, uint64_t id) {
+void wr_note_lazy_scope_disposed(weir_lifetimes *lifetimes, uint64_t id) {
     wr_tracker *tracker = wr_tracker_of(&lifetimes->context);
     if (WEIR_UNLIKELY(tracker)) {
         wr_ending_note(tracker, (wr_ending){.key = id, .ended = wr_call_stack(tracker)});
@@ -50,7 +50,7 @@ wr_scope *wr_scope_watch(weir_scope scope, const wr_scope_watcher *watcher, void
     return scope.node;
 }
 
-bool wr_scope_take_back(wr_scope *scope) {
+bool wr_scope_free_if_empty(wr_scope *scope) {
     if (!scope->head.serial || scope->retains != 1 || scope->head.count || scope->has_tokens ||
         !wr_list_empty(&scope->cleanups) || !wr_list_empty(&scope->cancels) ||
         !wr_list_empty(&scope->pools)) {

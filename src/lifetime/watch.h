@@ -20,13 +20,13 @@ typedef struct wr_scope_watcher {
 } wr_scope_watcher;
 
 // Hands out references to scopes that take no memory until something is put in them. Such a scope
-// is *promised* while it is alive and has no node.
+// is *lazy* while it is alive and has no node.
 typedef struct wr_scope_provider {
     wr_link link;
-    // The node with this id, dead or alive, or NULL. Given `make`, a promised scope gets one.
+    // The node with this id, dead or alive, or NULL. Given `make`, a lazy scope gets one.
     wr_scope *(*find)(struct wr_scope_provider *self, uint64_t id, bool make);
-    bool (*is_promised)(struct wr_scope_provider *self, uint64_t id);
-    void (*dispose_promised)(struct wr_scope_provider *self, uint64_t id);
+    bool (*is_lazy)(struct wr_scope_provider *self, uint64_t id);
+    void (*dispose_lazy)(struct wr_scope_provider *self, uint64_t id);
 } wr_scope_provider;
 
 // A provider keeps its weir_lifetimes from being destroyed.
@@ -40,7 +40,7 @@ uint64_t *wr_lifetimes_last_id(weir_lifetimes *lifetimes);
 weir_scope wr_scope_with_id(const weir_lifetimes *lifetimes, uint64_t id);
 
 // For debugging's reports.
-void wr_note_promised_scope_disposed(weir_lifetimes *lifetimes, uint64_t id);
+void wr_note_lazy_scope_disposed(weir_lifetimes *lifetimes, uint64_t id);
 
 // A child of a living scope: a provider's, or with an `id` of 0, one that gets an id of its own.
 // Events that reach it or its descendants are counted in `*deliveries`, unless that is NULL. NULL
@@ -51,8 +51,8 @@ wr_scope *wr_scope_make_watched(wr_scope *parent, uint64_t id, const wr_scope_wa
 // Has a watcher hear of an ordinary scope, which is alive. Returns its node.
 wr_scope *wr_scope_watch(weir_scope scope, const wr_scope_watcher *watcher, void *user);
 
-// Takes the node of a provider's scope back if nothing is in it, so that it is promised again.
-bool wr_scope_take_back(wr_scope *scope);
+// Frees the node of a provider's scope if nothing is in it, so that it is lazy again.
+bool wr_scope_free_if_empty(wr_scope *scope);
 
 weir_scope wr_scope_reference(wr_scope *scope);
 

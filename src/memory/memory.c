@@ -31,15 +31,15 @@ void wr_memory_init(wr_memory *memory, wr_context *context, wr_directory *direct
         .context = context, .directory = directory, .uses_reservation = uses_reservation(context)};
 }
 
-void *wr_memory_take_anchor(wr_context *context) {
-    void *anchor = uses_reservation(context) ? wr_reservation_take_anchor() : NULL;
-    context->bytes += anchor ? WR_ANCHOR_BYTES : 0;
-    return anchor;
+void *wr_memory_take_low_block(wr_context *context) {
+    void *low_block = uses_reservation(context) ? wr_reservation_take_low_block() : NULL;
+    context->bytes += low_block ? WR_LOW_BLOCK_BYTES : 0;
+    return low_block;
 }
 
-void wr_memory_give_anchor(void *anchor) {
+void wr_memory_give_low_block(void *low_block) {
     if (WR_HAS_VIRTUAL_MEMORY) {
-        wr_reservation_give_anchor(anchor);
+        wr_reservation_give_low_block(low_block);
     }
 }
 

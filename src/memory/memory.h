@@ -67,8 +67,8 @@ void wr_memory_purge_excess(const wr_memory *memory, size_t bytes);
 
 // Room for an instance whose spans will come from the reservation, such that everything from just
 // before it to the end of any of those can be read. NULL if they will not, or there is none left.
-void *wr_memory_take_anchor(wr_context *context);
-void wr_memory_give_anchor(void *anchor);
+void *wr_memory_take_low_block(wr_context *context);
+void wr_memory_give_low_block(void *low_block);
 
 // For an instance's tables. Large ones come from the reservation, so that they can be purged.
 void *wr_memory_allocate(wr_memory *memory, size_t bytes);

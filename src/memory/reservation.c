@@ -10,7 +10,7 @@ enum {
     SIDE_AREA_STEP = 64 << 10,
     RECORDS_SHARE = 32, // of the addresses
     TABLE_SHARE = 128,
-    ANCHORS_SHARE = 128,
+    LOW_BLOCKS_SHARE = 128,
     RECORDS_IN_HAND = 3 * WR_RECORDS_FOR_A_STEP,
 
     JOINED_BEHIND = 256 << 10,
@@ -28,17 +28,17 @@ typedef struct address_area {
     size_t size;
 } address_area;
 
-// Anchors are mapped downwards from the region's start, so that no gap lies between.
-typedef struct anchor_area {
+// Low blocks are mapped downwards from the region's start, so that no gap lies between.
+typedef struct low_block_area {
     size_t mapped;
     size_t used;
     size_t size;
     size_t taken;
     void *spare; // each starts with the next
-} anchor_area;
+} low_block_area;
 
 static struct {
-    anchor_area anchors;
+    low_block_area low_blocks;
     bool is_open;
     bool clean_is_zeroed;
     size_t page_size;
@@ -59,9 +59,9 @@ static void open_reservation(void) {
     reservation.is_open = true;
     if (start) {
         char *table = start + size / RECORDS_SHARE;
-        uintptr_t anchors = (uintptr_t)table + size / TABLE_SHARE;
-        char *memory = (char *)wr_align_up(anchors + size / ANCHORS_SHARE, WR_HUGE_PAGE);
-        reservation.anchors.size = size / ANCHORS_SHARE;
+        uintptr_t low_blocks = (uintptr_t)table + size / TABLE_SHARE;
+        char *memory = (char *)wr_align_up(low_blocks + size / LOW_BLOCKS_SHARE, WR_HUGE_PAGE);
+        reservation.low_blocks.size = size / LOW_BLOCKS_SHARE;
         reservation.records = (address_area){start, 0, size / RECORDS_SHARE};
         reservation.table = (address_area){table, 0, size / TABLE_SHARE};
         reservation.memory = (address_area){memory, 0, (size_t)(start + size - memory)};
@@ -296,42 +296,42 @@ bool wr_reservation_resize(wr_span *span, size_t bytes, weir_impl_range *range) 
     return has_room;
 }
 
-// Some of what is mapped always lies below the lowest anchor.
-static void *carve_anchor(anchor_area *anchors) {
-    if (anchors->used + WR_ANCHOR_BYTES >= anchors->mapped) {
-        size_t mapped = anchors->mapped + SIDE_AREA_STEP;
-        if (mapped > anchors->size ||
+// Some of what is mapped always lies below the lowest block.
+static void *carve_low_block(low_block_area *low_blocks) {
+    if (low_blocks->used + WR_LOW_BLOCK_BYTES >= low_blocks->mapped) {
+        size_t mapped = low_blocks->mapped + SIDE_AREA_STEP;
+        if (mapped > low_blocks->size ||
             !map_pages(reservation.memory.start - mapped, SIDE_AREA_STEP)) {
             return NULL;
         }
-        anchors->mapped = mapped;
+        low_blocks->mapped = mapped;
     }
-    anchors->used += WR_ANCHOR_BYTES;
-    return reservation.memory.start - anchors->used;
+    low_blocks->used += WR_LOW_BLOCK_BYTES;
+    return reservation.memory.start - low_blocks->used;
 }
 
-void *wr_reservation_take_anchor(void) {
-    anchor_area *anchors = &reservation.anchors;
+void *wr_reservation_take_low_block(void) {
+    low_block_area *low_blocks = &reservation.low_blocks;
     enter_reservation();
-    void *anchor = anchors->spare;
-    if (anchor) {
-        anchors->spare = *(void **)anchor;
+    void *low_block = low_blocks->spare;
+    if (low_block) {
+        low_blocks->spare = *(void **)low_block;
     } else {
-        anchor = carve_anchor(anchors);
+        low_block = carve_low_block(low_blocks);
     }
-    anchors->taken += anchor != NULL;
+    low_blocks->taken += low_block != NULL;
     wr_process_leave(WR_LOCK_MEMORY);
-    return anchor;
+    return low_block;
 }
 
-void wr_reservation_give_anchor(void *anchor) {
-    anchor_area *anchors = &reservation.anchors;
+void wr_reservation_give_low_block(void *low_block) {
+    low_block_area *low_blocks = &reservation.low_blocks;
     enter_reservation();
-    *(void **)anchor = anchors->spare;
-    anchors->spare = anchor;
-    if (!--anchors->taken && anchors->used > SIDE_AREA_STEP) {
-        (void)wr_pages_discard(reservation.memory.start - anchors->mapped, anchors->mapped);
-        *anchors = (anchor_area){.mapped = anchors->mapped, .size = anchors->size};
+    *(void **)low_block = low_blocks->spare;
+    low_blocks->spare = low_block;
+    if (!--low_blocks->taken && low_blocks->used > SIDE_AREA_STEP) {
+        (void)wr_pages_discard(reservation.memory.start - low_blocks->mapped, low_blocks->mapped);
+        *low_blocks = (low_block_area){.mapped = low_blocks->mapped, .size = low_blocks->size};
     }
     wr_process_leave(WR_LOCK_MEMORY);
 }

@@ -16,9 +16,9 @@ void wr_reservation_give(wr_span *span);
 // Changes a span's size where it is, to whole units. False if there is no room after it.
 bool wr_reservation_resize(wr_span *span, size_t bytes, weir_impl_range *range);
 
-// WR_ANCHOR_BYTES just below the region, or NULL.
-void *wr_reservation_take_anchor(void);
-void wr_reservation_give_anchor(void *anchor);
+// WR_LOW_BLOCK_BYTES just below the region, or NULL.
+void *wr_reservation_take_low_block(void);
+void wr_reservation_give_low_block(void *low_block);
 
 // Gives the system up to `bytes` of the resident memory that no span uses, but leaves `keep`.
 void wr_reservation_purge(size_t bytes, size_t keep);

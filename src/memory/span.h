@@ -7,8 +7,8 @@
 
 typedef weir_impl_span wr_span;
 
-// The size of an anchor: a record that lies below every span of the reservation.
-#define WR_ANCHOR_BYTES (256 + 80 * sizeof(void *))
+// The size of a low block: a record that lies below every span of the reservation.
+#define WR_LOW_BLOCK_BYTES (256 + 80 * sizeof(void *))
 
 // How much of a span is about to be used, which decides how it is best made resident.
 typedef enum wr_span_use {

@@ -57,13 +57,13 @@ weir_handle wr_slot_handle(const weir_pool *pool, const void *object) {
     return handle_in(pool, slab, object);
 }
 
-weir_handle weir_impl_pool_name(weir_pool *pool, void *object) {
+weir_handle weir_impl_pool_issue_handle(weir_pool *pool, void *object) {
     const wr_span *slab = wr_slab_of(pool, object);
     WEIR_ASSUME(slab != NULL);
     weir_impl_header *header = weir_impl_header_of(object);
     uint32_t number = slab->as.slab.number;
-    if (!(wr_slot_flags(pool, object) & (WEIR_IMPL_NAMED | WEIR_IMPL_NUMBERED))) {
-        header->tag += number ? WEIR_IMPL_NUMBERED : WEIR_IMPL_NAMED;
+    if (!(wr_slot_flags(pool, object) & (WEIR_IMPL_ADDRESS_HANDLE | WEIR_IMPL_SLAB_HANDLE))) {
+        header->tag += number ? WEIR_IMPL_SLAB_HANDLE : WEIR_IMPL_ADDRESS_HANDLE;
         header->generation += header->generation != UINT32_MAX;
         if (WEIR_UNLIKELY(header->generation == UINT32_MAX)) {
             pool->last_leases++;
@@ -82,7 +82,7 @@ weir_handle weir_pool_handle_of(weir_pool *pool, const void *object) {
     }
     weir_status status = pool ? wr_lease_check(pool, object) : WEIR_ERR_NULL;
     if (status == WEIR_OK || status == WEIR_ERR_BUSY) {
-        return weir_impl_pool_name(pool, (void *)object);
+        return weir_impl_pool_issue_handle(pool, (void *)object);
     }
     if (pool) {
         wr_slot_refuse(pool, status, __func__, (void *)object);
@@ -107,7 +107,7 @@ static inline void *slot_in_place(const weir_pool *pool, uint32_t place) {
 static inline bool is_current(const weir_pool *pool, const void *object, weir_handle handle) {
     bool is_numbered = (uint32_t)handle.bits >= FIRST_NUMBERED_PLACE;
     return (wr_slot_flags(pool, object) & ~WEIR_IMPL_IN_HOOK) ==
-               (is_numbered ? WEIR_IMPL_NUMBERED : WEIR_IMPL_NAMED) &&
+               (is_numbered ? WEIR_IMPL_SLAB_HANDLE : WEIR_IMPL_ADDRESS_HANDLE) &&
            weir_impl_header_of(object)->generation == handle.bits >> 32;
 }
 
@@ -116,8 +116,8 @@ void *weir_impl_pool_resolve(const weir_pool *pool, weir_handle handle) {
     return object && is_current(pool, object, handle) ? object : NULL;
 }
 
-static inline weir_status release_named(weir_pool *pool, weir_handle handle, const char *call) {
-    void *object = weir_impl_named_object(&pool->fast, handle);
+static inline weir_status release_by_handle(weir_pool *pool, weir_handle handle, const char *call) {
+    void *object = weir_impl_object_of_handle(&pool->fast, handle);
     object = object ? object : slot_in_place(pool, (uint32_t)handle.bits);
     bool current = object && is_current(pool, object, handle);
     if (WEIR_LIKELY(current && !(wr_slot_flags(pool, object) & WEIR_IMPL_IN_HOOK))) {
@@ -131,13 +131,13 @@ static inline weir_status release_named(weir_pool *pool, weir_handle handle, con
                                     : wr_slot_refuse(pool, status, call, object);
 }
 
-WR_NOINLINE static weir_status release_named_tracked(weir_pool *pool, weir_handle handle,
-                                                     const char *call, const void *caller) {
+WR_NOINLINE static weir_status release_by_handle_tracked(weir_pool *pool, weir_handle handle,
+                                                         const char *call, const void *caller) {
     wr_call entered;
     weir_status status = wr_pool_enter(pool, &entered, call, caller);
     if (status == WEIR_OK) {
         wr_pool_check_bounds(pool, slot_in_place(pool, (uint32_t)handle.bits), call);
-        status = release_named(pool, handle, call);
+        status = release_by_handle(pool, handle, call);
         wr_call_leave(&entered);
     }
     return status;
@@ -149,6 +149,6 @@ weir_status weir_impl_pool_release_handle(weir_pool *pool, weir_handle handle) {
         return WEIR_ERR_NULL;
     }
     return WEIR_UNLIKELY(wr_pool_tracker(pool))
-               ? release_named_tracked(pool, handle, call, WR_CALLER)
-               : release_named(pool, handle, call);
+               ? release_by_handle_tracked(pool, handle, call, WR_CALLER)
+               : release_by_handle(pool, handle, call);
 }

@@ -155,9 +155,10 @@ void weir_impl_pool_keep(weir_pool *pool, void *object) {
 }
 
 static inline weir_status release_by_pointer(weir_pool *pool, void *object) {
-    bool is_named = weir_impl_offset_of(&pool->fast, object) < pool->fast.reach &&
-                    weir_impl_has_live_tag(weir_impl_key(&pool->fast) + WEIR_IMPL_NAMED, object);
-    weir_status status = is_named ? WEIR_OK : wr_lease_check(pool, object);
+    bool has_handle =
+        weir_impl_offset_of(&pool->fast, object) < pool->fast.reach &&
+        weir_impl_has_live_tag(weir_impl_key(&pool->fast) + WEIR_IMPL_ADDRESS_HANDLE, object);
+    weir_status status = has_handle ? WEIR_OK : wr_lease_check(pool, object);
     return status == WEIR_OK ? weir_impl_end_lease(pool, object, pool->fast.on_release)
                              : wr_slot_refuse(pool, status, "weir_pool_release", object);
 }

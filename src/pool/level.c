@@ -65,7 +65,7 @@ typedef struct trim_job {
 } trim_job;
 
 static void start_pass(weir_pool *pool, unsigned pass) {
-    pool->sweep = (wr_sweep){.slab_start = UINTPTR_MAX, .pass = (uint8_t)pass};
+    pool->trim_cursor = (wr_trim_cursor){.slab_start = UINTPTR_MAX, .pass = (uint8_t)pass};
 }
 
 static bool has_surplus(const trim_job *job) {
@@ -117,9 +117,9 @@ static bool destroy_victim(trim_job *job, void *object) {
 }
 
 static bool empty_slab(trim_job *job, const wr_span *slab) {
-    wr_sweep *sweep = &job->pool->sweep;
-    for (; sweep->slot < slab->as.slab.carved && has_surplus(job); sweep->slot++) {
-        void *object = wr_slab_object(job->pool, slab, sweep->slot);
+    wr_trim_cursor *cursor = &job->pool->trim_cursor;
+    for (; cursor->slot < slab->as.slab.carved && has_surplus(job); cursor->slot++) {
+        void *object = wr_slab_object(job->pool, slab, cursor->slot);
         if (wr_stack_of(job->pool, object) == WR_IDLE && !destroy_victim(job, object)) {
             return false;
         }
@@ -127,23 +127,24 @@ static bool empty_slab(trim_job *job, const wr_span *slab) {
     return true;
 }
 
-static bool sweep_slabs(trim_job *job) {
+static bool trim_slabs(trim_job *job) {
     weir_pool *pool = job->pool;
-    wr_sweep *sweep = &pool->sweep;
-    bool destroys = sweep->pass != PASS_EMPTY_SLABS;
-    size_t smallest = sweep->pass == PASS_LARGE_SLABS ? job->keep : 0;
-    for (size_t left; (left = wr_slabs_up_to(pool, sweep->slab_start));) {
+    wr_trim_cursor *cursor = &pool->trim_cursor;
+    bool destroys = cursor->pass != PASS_EMPTY_SLABS;
+    size_t smallest = cursor->pass == PASS_LARGE_SLABS ? job->keep : 0;
+    for (size_t left; (left = wr_slabs_up_to(pool, cursor->slab_start));) {
         wr_span *slab = pool->slabs[left - 1];
         if (destroys && !has_surplus(job)) {
             break;
         }
-        bool is_begun = sweep->slot && sweep->slab_start == (uintptr_t)slab->start;
-        *sweep = (wr_sweep){(uintptr_t)slab->start, is_begun ? sweep->slot : 0, sweep->pass};
+        bool is_begun = cursor->slot && cursor->slab_start == (uintptr_t)slab->start;
+        *cursor =
+            (wr_trim_cursor){(uintptr_t)slab->start, is_begun ? cursor->slot : 0, cursor->pass};
         if (destroys && slab->as.slab.carved > smallest &&
             (is_begun || is_unused(job, slab, true)) && !empty_slab(job, slab)) {
             return false;
         }
-        *sweep = (wr_sweep){(uintptr_t)slab->start - 1, 0, sweep->pass};
+        *cursor = (wr_trim_cursor){(uintptr_t)slab->start - 1, 0, cursor->pass};
         free_if_unused(job, slab);
         if (left > 1 && !wr_deadline_has_time(&job->deadline)) {
             return false;
@@ -154,8 +155,8 @@ static bool sweep_slabs(trim_job *job) {
 
 static bool run_pass(trim_job *job) {
     weir_pool *pool = job->pool;
-    if (pool->sweep.pass != PASS_IDLE_STACK) {
-        return pool->in_buffer || sweep_slabs(job);
+    if (pool->trim_cursor.pass != PASS_IDLE_STACK) {
+        return pool->in_buffer || trim_slabs(job);
     }
     while (has_surplus(job)) {
         if (!destroy_victim(job, wr_stack_next(pool, WR_IDLE))) {
@@ -170,12 +171,13 @@ static bool run_pass(trim_job *job) {
 static weir_status run_passes(trim_job *job) {
     weir_pool *pool = job->pool;
     bool resumes = job->deadline.limit.time_ns || (job->deadline.limit.count && has_surplus(job));
-    if (!resumes || pool->sweep.pass == PASS_NONE) {
+    if (!resumes || pool->trim_cursor.pass == PASS_NONE) {
         start_pass(pool, PASS_LARGE_SLABS);
-    } else if (pool->sweep.pass == PASS_EMPTY_SLABS && has_surplus(job)) {
+    } else if (pool->trim_cursor.pass == PASS_EMPTY_SLABS && has_surplus(job)) {
         start_pass(pool, PASS_IDLE_STACK);
     }
-    for (; pool->sweep.pass <= PASS_EMPTY_SLABS; start_pass(pool, pool->sweep.pass + 1U)) {
+    for (; pool->trim_cursor.pass <= PASS_EMPTY_SLABS;
+         start_pass(pool, pool->trim_cursor.pass + 1U)) {
         if (!run_pass(job)) {
             return WEIR_INCOMPLETE;
         }

@@ -29,7 +29,7 @@ _Static_assert(sizeof(weir_pool) + _Alignof(weir_pool) + sizeof(wr_span) + sizeo
                    WEIR_IMPL_BUFFER_BASE,
                "WEIR_POOL_BUFFER_SIZE is too small");
 
-_Static_assert(sizeof(weir_pool) <= WR_ANCHOR_BYTES, "a pool must fit an anchor");
+_Static_assert(sizeof(weir_pool) <= WR_LOW_BLOCK_BYTES, "a pool must fit a low block");
 
 static size_t buffer_slots(const weir_pool *pool, size_t buffer_size) {
     size_t fixed = WEIR_IMPL_BUFFER_BASE + pool->hooks.type.alignment;
@@ -97,9 +97,9 @@ static weir_pool *place_pool(weir_pool *draft, const weir_pool_desc *desc) {
         uintptr_t start = (uintptr_t)desc->buffer + sizeof(weir_impl_header);
         return (weir_pool *)wr_align_up(start, _Alignof(weir_pool));
     }
-    weir_pool *anchor = wr_memory_take_anchor(&draft->context);
-    draft->is_anchored = anchor != NULL;
-    return anchor ? anchor : wr_allocate(&draft->context, sizeof *draft, _Alignof(weir_pool));
+    weir_pool *low_block = wr_memory_take_low_block(&draft->context);
+    draft->is_below_reservation = low_block != NULL;
+    return low_block ? low_block : wr_allocate(&draft->context, sizeof *draft, _Alignof(weir_pool));
 }
 
 weir_status weir_pool_create(const weir_pool_desc *desc, weir_pool **pool) {
@@ -264,8 +264,8 @@ void wr_pool_free(weir_pool *pool) {
         wr_tables_free(pool);
         wr_memory_purge_excess(&pool->memory, bytes - pool->context.bytes);
         wr_map_free(&pool->own_directory.frames, &pool->context);
-        if (pool->is_anchored) {
-            wr_memory_give_anchor(pool);
+        if (pool->is_below_reservation) {
+            wr_memory_give_low_block(pool);
         } else {
             wr_free(&pool->context, pool, sizeof *pool);
         }

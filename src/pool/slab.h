@@ -35,7 +35,8 @@ static inline uint64_t *wr_slab_marks(const wr_span *slab) {
 
 // Whether everything from the pool's own address to the slab's end can be read.
 static inline bool wr_slab_is_in_reach(const weir_pool *pool, const wr_span *slab) {
-    return pool->in_buffer || (pool->is_anchored && wr_memory_in_range(&pool->memory, slab->start));
+    return pool->in_buffer ||
+           (pool->is_below_reservation && wr_memory_in_range(&pool->memory, slab->start));
 }
 
 // The slab that holds `pointer`, or NULL.

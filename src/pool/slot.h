@@ -4,7 +4,7 @@
 
 #include "pool/stacks.h"
 
-#define WR_LIVE_FLAGS (WEIR_IMPL_IN_HOOK | WEIR_IMPL_NAMED | WEIR_IMPL_NUMBERED)
+#define WR_LIVE_FLAGS (WEIR_IMPL_IN_HOOK | WEIR_IMPL_ADDRESS_HANDLE | WEIR_IMPL_SLAB_HANDLE)
 
 // What a state adds to the live tag. Each makes it even, and differs in the last byte from a live
 // tag with any flags, so that a short overrun turns no state into another.

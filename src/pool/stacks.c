@@ -29,7 +29,7 @@ void wr_pool_set_limits(weir_pool *pool) {
                               ? wr_max(wr_stack_floor(pool, WR_VACANT), vacant_below_peak)
                               : SIZE_MAX;
     fast->handle_reach = (size_t)(reach < WR_ADDRESS_REACH ? reach : WR_ADDRESS_REACH);
-    fast->naming_reach = pool->numbers_in_reach ? 0 : fast->handle_reach;
+    fast->new_handle_reach = pool->numbers_in_reach ? 0 : fast->handle_reach;
 }
 
 static uint32_t tag_for(wr_slot_state stack, void *const *entry) {

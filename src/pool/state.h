@@ -47,11 +47,11 @@ typedef struct wr_table_sizes {
 } wr_table_sizes;
 
 // Where a trim goes on from. Each pass takes the slabs from the highest address down.
-typedef struct wr_sweep {
+typedef struct wr_trim_cursor {
     uintptr_t slab_start; // the slabs above this are done
     uint32_t slot;
     uint8_t pass;
-} wr_sweep;
+} wr_trim_cursor;
 
 struct weir_pool {
     _Alignas(8) weir_impl_pool fast; // tags need the low bits of its address clear
@@ -75,7 +75,7 @@ struct weir_pool {
     bool poisoning;
     bool is_inline_shut; // for poisoning or a tracker
     bool in_buffer;
-    bool is_anchored; // it lies just below the reservation
+    bool is_below_reservation;
     bool trimming;
     bool closing;
     bool rebuilds_plainly; // nothing has to run when an object is destroyed, built or lent
@@ -99,7 +99,7 @@ struct weir_pool {
     uint32_t address_generation; // past every handle that holds an address in a freed slab
     uint32_t last_leases;        // those whose handle took its slot's last generation
     uint32_t free_numbers;
-    wr_sweep sweep;
+    wr_trim_cursor trim_cursor;
 
     void *span_owner;         // its registry, or itself
     wr_pool_watcher *watcher; // or NULL

@@ -178,7 +178,7 @@ static void note_handle_ending(weir_pool *pool, const void *object, const wr_rec
     weir_impl_header header;
     memcpy(&header, wr_expected_of(record), sizeof header);
     uint32_t flags = header.tag - weir_impl_live_tag(weir_impl_key(&pool->fast), object);
-    if (flags & (WEIR_IMPL_NAMED | WEIR_IMPL_NUMBERED)) {
+    if (flags & (WEIR_IMPL_ADDRESS_HANDLE | WEIR_IMPL_SLAB_HANDLE)) {
         wr_ending_note(wr_pool_tracker(pool), (wr_ending){wr_slot_handle(pool, object).bits,
                                                           record->got, stack_of_call(pool)});
     }

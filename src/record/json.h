@@ -44,7 +44,8 @@ WEIR_INLINE void wr_json_raw(wr_json *json, const char *text) {
     json->at = (char *)memcpy(wr_json_room(json, size), text, size) + size;
 }
 
-// With its quotes. NULL is the empty string, and a byte that is not UTF-8 becomes U+FFFD.
+// With its quotes. NULL is the empty string, and a byte that is not UTF-8 becomes U+EF00 plus its
+// value.
 void wr_json_string(wr_json *json, const char *text);
 
 void wr_json_integer(wr_json *json, uint64_t value);

@@ -39,19 +39,19 @@ static void resolve_limits(wr_limits *limits, weir_budget budget) {
 
 void wr_limits_set(wr_limits *limits, const weir_budget *budget) {
     limits->given = budget ? *budget : (weir_budget){0};
-    limits->plan_shelters = false;
+    limits->plan_protects = false;
     limits->planned_bytes = 0;
     resolve_limits(limits, limits->given);
 }
 
 // A plan with a forecast has a budget whether or not anyone asked for one. So it may only lower the
-// host's, and shelters nothing from that.
+// host's, and protects nothing from that.
 void wr_limits_apply_plan(wr_limits *limits, size_t budget_bytes, const weir_forecast *forecast) {
     weir_budget budget = limits->given;
     size_t *mark = budget.count_active ? &budget.max_idle_bytes : &budget.max_bytes;
     if (budget_bytes) {
         limits->planned_bytes = forecast && *mark ? wr_min(*mark, budget_bytes) : budget_bytes;
-        limits->plan_shelters = forecast && !evicts_by_itself(&budget);
+        limits->plan_protects = forecast && !evicts_by_itself(&budget);
     }
     if (limits->planned_bytes && !budget.count_active) {
         budget.low_bytes = forecast ? wr_min(budget.low_bytes, limits->planned_bytes) : 0;

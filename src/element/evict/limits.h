@@ -14,7 +14,7 @@ typedef struct wr_limits {
     bool any; // a mark, a time-out or a ceiling is set
     bool on_bytes;
     bool counts_own_memory;
-    bool plan_shelters; // the budget is a plan's alone, and evicts only what that allows
+    bool plan_protects; // the budget is a plan's alone, and evicts only what that allows
 } wr_limits;
 
 // The most that the marks could ever let stay idle.

@@ -16,8 +16,8 @@ static size_t rank_heaps_bytes(size_t capacity) {
     return WR_RANK_HEAPS * capacity * sizeof(void *);
 }
 
-void wr_ranking_init(wr_ranking *ranking, wr_appraisal (*appraise)(const wr_ranked *ranked)) {
-    *ranking = (wr_ranking){.appraise = appraise};
+void wr_ranking_init(wr_ranking *ranking, wr_queue_summary (*summarise)(const wr_ranked *ranked)) {
+    *ranking = (wr_ranking){.summarise = summarise};
     wr_list_init(&ranking->changed);
 }
 
@@ -58,12 +58,12 @@ void wr_ranking_shrink(wr_ranking *ranking, wr_context *context) {
 }
 
 static bool ranks_before(const wr_ranked *first, const wr_ranked *second, wr_rank_heap heap) {
-    const wr_appraisal *a = &first->as_placed;
-    const wr_appraisal *b = &second->as_placed;
+    const wr_queue_summary *a = &first->as_placed;
+    const wr_queue_summary *b = &second->as_placed;
     if (heap == WR_BY_VALUE && a->value != b->value) {
         return a->value < b->value;
     }
-    return a->shelter != b->shelter ? a->shelter < b->shelter : a->order < b->order;
+    return a->protection != b->protection ? a->protection < b->protection : a->order < b->order;
 }
 
 static void sift_ranked(const wr_ranking *ranking, wr_rank_heap heap, wr_ranked *ranked,
@@ -104,21 +104,21 @@ static bool is_old_enough(const wr_ranked *ranked, uint64_t now_ns, uint64_t min
     return now_ns - ranked->as_placed.since_ns >= min_idle_ns;
 }
 
-static void place_as(wr_ranking *ranking, wr_ranked *ranked, wr_appraisal appraisal,
+static void place_as(wr_ranking *ranking, wr_ranked *ranked, wr_queue_summary summary,
                      uint64_t now_ns, uint64_t min_idle_ns) {
-    ranking->elements[ranked->as_placed.shelter] -= ranked->as_placed.count;
-    ranking->elements[appraisal.shelter] += appraisal.count;
-    ranked->as_placed = appraisal;
-    bool exposed = appraisal.count && appraisal.shelter == WR_UNSHELTERED;
+    ranking->elements[ranked->as_placed.protection] -= ranked->as_placed.count;
+    ranking->elements[summary.protection] += summary.count;
+    ranked->as_placed = summary;
+    bool unprotected = summary.count && summary.protection == WR_UNPROTECTED;
     bool old_enough = is_old_enough(ranked, now_ns, min_idle_ns);
-    place_ranked(ranking, WR_BY_AGE, ranked, appraisal.count > 0);
-    place_ranked(ranking, WR_BY_VALUE, ranked, exposed && old_enough);
-    place_ranked(ranking, WR_TOO_YOUNG, ranked, exposed && !old_enough);
+    place_ranked(ranking, WR_BY_AGE, ranked, summary.count > 0);
+    place_ranked(ranking, WR_BY_VALUE, ranked, unprotected && old_enough);
+    place_ranked(ranking, WR_TOO_YOUNG, ranked, unprotected && !old_enough);
 }
 
 void wr_ranking_remove(wr_ranking *ranking, wr_ranked *ranked) {
     wr_list_remove(&ranked->changed);
-    place_as(ranking, ranked, (wr_appraisal){0}, 0, 0);
+    place_as(ranking, ranked, (wr_queue_summary){0}, 0, 0);
     ranking->members--;
 }
 
@@ -139,8 +139,8 @@ static wr_ranked *first_in(const wr_ranking *ranking, wr_rank_heap heap) {
     return ranking->counts[heap] ? rank_heap(ranking, heap)[0] : NULL;
 }
 
-static bool has_unsheltered(const wr_ranking *ranking) {
-    return ranking->elements[WR_UNSHELTERED] > 0;
+static bool has_unprotected(const wr_ranking *ranking) {
+    return ranking->elements[WR_UNPROTECTED] > 0;
 }
 
 static bool place_changed(wr_ranking *ranking, uint64_t now_ns, uint64_t min_idle_ns,
@@ -151,15 +151,15 @@ static bool place_changed(wr_ranking *ranking, uint64_t now_ns, uint64_t min_idl
         }
         wr_ranked *ranked = WR_CONTAINER(ranking->changed.next, wr_ranked, changed);
         wr_list_detach(&ranked->changed);
-        place_as(ranking, ranked, ranking->appraise(ranked), now_ns, min_idle_ns);
+        place_as(ranking, ranked, ranking->summarise(ranked), now_ns, min_idle_ns);
     }
     ranking->none_older_ns =
-        has_unsheltered(ranking) ? rank_heap(ranking, WR_BY_AGE)[0]->as_placed.since_ns : now_ns;
+        has_unprotected(ranking) ? rank_heap(ranking, WR_BY_AGE)[0]->as_placed.since_ns : now_ns;
     return true;
 }
 
 // A queue's value also moves when its source is used through another queue, so the least is
-// appraised again before it is believed. Some unsheltered queue is old enough.
+// summarised again before it is believed. Some unprotected queue is old enough.
 static bool find_least_value(wr_ranking *ranking, uint64_t now_ns, uint64_t min_idle_ns,
                              const wr_deadline *deadline, wr_ranked **least) {
     const wr_ranked *checked = NULL;
@@ -173,7 +173,7 @@ static bool find_least_value(wr_ranking *ranking, uint64_t now_ns, uint64_t min_
             }
         }
         checked = next;
-        place_as(ranking, next, ranking->appraise(next), now_ns, min_idle_ns);
+        place_as(ranking, next, ranking->summarise(next), now_ns, min_idle_ns);
     }
     return false;
 }
@@ -181,7 +181,7 @@ static bool find_least_value(wr_ranking *ranking, uint64_t now_ns, uint64_t min_
 bool wr_ranking_next(wr_ranking *ranking, const wr_victim_query *query, uint64_t now_ns,
                      const wr_deadline *deadline, wr_ranked **next) {
     *next = NULL;
-    if (query->most_shelter == WR_UNSHELTERED &&
+    if (query->most_protection == WR_UNPROTECTED &&
         now_ns - ranking->none_older_ns < query->min_idle_ns) {
         return true;
     }
@@ -189,11 +189,11 @@ bool wr_ranking_next(wr_ranking *ranking, const wr_victim_query *query, uint64_t
         return false;
     }
     wr_ranked *oldest = first_in(ranking, WR_BY_AGE);
-    if (!oldest || oldest->as_placed.shelter > query->most_shelter ||
+    if (!oldest || oldest->as_placed.protection > query->most_protection ||
         !is_old_enough(oldest, now_ns, query->min_idle_ns)) {
         return true;
     }
-    if (query->order == WEIR_EVICT_BY_VALUE && has_unsheltered(ranking)) {
+    if (query->order == WEIR_EVICT_BY_VALUE && has_unprotected(ranking)) {
         return find_least_value(ranking, now_ns, query->min_idle_ns, deadline, next);
     }
     *next = oldest;
@@ -201,6 +201,6 @@ bool wr_ranking_next(wr_ranking *ranking, const wr_victim_query *query, uint64_t
 }
 
 uint64_t wr_ranking_first_time_aged(const wr_ranking *ranking, uint64_t age_ns) {
-    bool may_have_any = has_unsheltered(ranking) || !wr_list_empty(&ranking->changed);
+    bool may_have_any = has_unprotected(ranking) || !wr_list_empty(&ranking->changed);
     return may_have_any ? wr_time_after(ranking->none_older_ns, age_ns) : UINT64_MAX;
 }

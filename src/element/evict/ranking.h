@@ -10,33 +10,33 @@
 
 #include <weir/budget.h>
 
-// What may evict a queue's elements, from the most exposed to the least.
-typedef enum wr_shelter {
-    WR_UNSHELTERED,
-    WR_SHELTERED_FROM_BUDGET, // by a plan
-    WR_SHELTERED_UNTIL_LOW_MEMORY,
-    WR_SHELTERS,
-} wr_shelter;
+// What may evict a queue's elements, from the least protected to the most.
+typedef enum wr_protection {
+    WR_UNPROTECTED,
+    WR_PROTECTED_FROM_BUDGET, // by a plan
+    WR_PROTECTED_UNTIL_LOW_MEMORY,
+    WR_PROTECTIONS,
+} wr_protection;
 
 // A queue, as its owner describes it. All but `count` are of its oldest evictable element.
-typedef struct wr_appraisal {
+typedef struct wr_queue_summary {
     size_t count; // of evictable elements; with none, the rest is not read
     uint64_t since_ns;
     uint64_t order; // of queuing, which breaks ties
     double value;
-    wr_shelter shelter;
-} wr_appraisal;
+    wr_protection protection;
+} wr_queue_summary;
 
 typedef enum wr_rank_heap {
-    WR_BY_AGE,    // every queue that has an evictable element, the unsheltered first
-    WR_BY_VALUE,  // the unsheltered ones that were old enough when last looked at
-    WR_TOO_YOUNG, // the other unsheltered ones, by age
+    WR_BY_AGE,    // every queue that has an evictable element, the unprotected first
+    WR_BY_VALUE,  // the unprotected ones that were old enough when last looked at
+    WR_TOO_YOUNG, // the other unprotected ones, by age
     WR_RANK_HEAPS,
 } wr_rank_heap;
 
 typedef struct wr_ranked {
     wr_link changed; // among those whose places are out of date, or to itself
-    wr_appraisal as_placed;
+    wr_queue_summary as_placed;
     uint32_t places[WR_RANK_HEAPS];
 } wr_ranked;
 
@@ -46,18 +46,18 @@ typedef struct wr_ranking {
     size_t counts[WR_RANK_HEAPS];
     size_t capacity;
     size_t members;
-    size_t elements[WR_SHELTERS]; // as of the last catching up
-    uint64_t none_older_ns;       // no unsheltered element was queued before this
-    wr_appraisal (*appraise)(const wr_ranked *ranked);
+    size_t elements[WR_PROTECTIONS]; // as of the last catching up
+    uint64_t none_older_ns;          // no unprotected element was queued before this
+    wr_queue_summary (*summarise)(const wr_ranked *ranked);
 } wr_ranking;
 
 typedef struct wr_victim_query {
     weir_eviction order;
-    wr_shelter most_shelter; // the sheltered go last, by age
+    wr_protection most_protection; // the protected go last, by age
     uint64_t min_idle_ns;
 } wr_victim_query;
 
-void wr_ranking_init(wr_ranking *ranking, wr_appraisal (*appraise)(const wr_ranked *ranked));
+void wr_ranking_init(wr_ranking *ranking, wr_queue_summary (*summarise)(const wr_ranked *ranked));
 void wr_ranking_free(const wr_ranking *ranking, wr_context *context);
 
 // False when out of memory.
@@ -89,7 +89,7 @@ void wr_ranking_rescale(const wr_ranking *ranking, double factor);
 bool wr_ranking_next(wr_ranking *ranking, const wr_victim_query *query, uint64_t now_ns,
                      const wr_deadline *deadline, wr_ranked **next);
 
-// The earliest time at which an unsheltered element may have been idle for `age_ns`, or UINT64_MAX
+// The earliest time at which an unprotected element may have been idle for `age_ns`, or UINT64_MAX
 // if there is none.
 uint64_t wr_ranking_first_time_aged(const wr_ranking *ranking, uint64_t age_ns);
 

@@ -1,5 +1,5 @@
-// Measures the time and the heap that a stretch of host code takes, without weir's own memory and
-// without the stretches that are measured inside it.
+// Measures the time and the heap that some host code takes, without weir's own memory and
+// without what is measured inside it.
 #ifndef WR_MEASURE_GAUGE_H
 #define WR_MEASURE_GAUGE_H
 
@@ -18,24 +18,24 @@ typedef struct wr_gauge {
     // Those with the default allocator, if the counter sees the C library's heap.
     const wr_context *on_counted_heap[WR_METERED_CONTEXTS];
 
-    // What the stretches that have ended took in all. The bytes wrap.
+    // What the measurements that have ended took in all. The bytes wrap.
     uint64_t claimed_ns;
     size_t claimed_bytes;
     uint64_t overhead_ns; // spent on watching for leaks, which is no part of any cost
-    size_t open_heap_stretches;
+    size_t open_heap_measurements;
     size_t readers; // those, and the ledger while it is on
 } wr_gauge;
 
-typedef struct wr_stretch {
+typedef struct wr_measurement {
     uint64_t start_ns;
     uint64_t claimed_ns;
     size_t level;
     bool reads_heap;
-} wr_stretch;
+} wr_measurement;
 
 typedef struct wr_spent {
     uint64_t ns;
-    uint64_t whole_ns; // with the stretches inside it
+    uint64_t whole_ns; // with the measurements inside it
     size_t grown;      // bytes; one of these two is 0, and both are if the heap was not read
     size_t freed;
 } wr_spent;
@@ -47,9 +47,9 @@ void wr_gauge_detach(wr_gauge *gauge, wr_context *const contexts[WR_METERED_CONT
 // There is a `heap_in_use`. Only differences have a meaning, and they wrap.
 size_t wr_gauge_heap_level(const wr_gauge *gauge);
 
-// Stretches nest. The heap is read if it is wanted, here or by a stretch around this one. That
-// can be slow, and each rebuild pays for it, so it counts in the time.
-wr_stretch wr_gauge_begin(wr_gauge *gauge, bool wants_heap);
-wr_spent wr_gauge_end(wr_gauge *gauge, const wr_stretch *stretch);
+// Measurements nest. The heap is read if it is wanted, here or by a measurement around this one.
+// That can be slow, and each rebuild pays for it, so it counts in the time.
+wr_measurement wr_gauge_begin(wr_gauge *gauge, bool wants_heap);
+wr_spent wr_gauge_end(wr_gauge *gauge, const wr_measurement *measurement);
 
 #endif

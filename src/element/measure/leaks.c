@@ -16,7 +16,7 @@ enum {
 };
 
 struct wr_leak_history {
-    wr_source_ledger books;
+    wr_source_ledger totals;
     wr_series views[WR_VIEWS]; // of the cycles before the latest
     int64_t latest[WR_VIEWS];
     bool has_latest;
@@ -40,7 +40,7 @@ static bool rules_out_leak(const wr_shape shapes[WR_VIEWS], wr_heap_view view) {
 
 // Leaving the same amount every time looks like a leak even in a level heap, which may be shrinking
 // elsewhere. It cannot be one once the total is more than the heap holds.
-static bool is_given_back(const wr_source_ledger *books, const wr_gauge *gauge,
+static bool is_given_back(const wr_source_ledger *totals, const wr_gauge *gauge,
                           const wr_shape shapes[WR_VIEWS]) {
     const wr_shape *callbacks = &shapes[WR_VIEW_CALLBACKS];
     if (rules_out_leak(shapes, WR_VIEW_HANDED_ON) || rules_out_leak(shapes, WR_VIEW_USE)) {
@@ -48,8 +48,8 @@ static bool is_given_back(const wr_source_ledger *books, const wr_gauge *gauge,
     }
     return (rules_out_leak(shapes, WR_VIEW_REST) || rules_out_leak(shapes, WR_VIEW_WHOLE)) &&
            (!callbacks->even_steps ||
-            (books->left.bytes > 0 &&
-             (uint64_t)books->left.bytes > gauge->heap_in_use(gauge->heap_user)));
+            (totals->left.bytes > 0 &&
+             (uint64_t)totals->left.bytes > gauge->heap_in_use(gauge->heap_user)));
 }
 
 static bool follows(const wr_shape *view, const wr_shape *callbacks) {
@@ -90,7 +90,7 @@ static size_t resolution_of(const wr_shape shapes[WR_VIEWS]) {
                                                              (size_t)shapes[WR_VIEW_WHOLE].hidden));
 }
 
-static wr_leak_result weigh(wr_leak_history *history, const wr_gauge *gauge) {
+static wr_leak_result judge_history(wr_leak_history *history, const wr_gauge *gauge) {
     wr_leak_result result = {.cycles = history->views[0].samples + 1};
     if (result.cycles < WR_SERIES_LEAST_SAMPLES) {
         return result;
@@ -111,7 +111,7 @@ static wr_leak_result weigh(wr_leak_history *history, const wr_gauge *gauge) {
         }
         return result;
     }
-    history->given_back |= callbacks->climbing && is_given_back(&history->books, gauge, shapes);
+    history->given_back |= callbacks->climbing && is_given_back(&history->totals, gauge, shapes);
     // A heap that moves to a new level takes back no verdict. One that keeps climbing does.
     bool returns = is_level(shapes, WR_VIEW_USE) || is_level(shapes, WR_VIEW_REST) ||
                    is_level(shapes, WR_VIEW_WHOLE) ||
@@ -127,7 +127,7 @@ bool wr_leaks_judge(wr_leak_history *history, const wr_gauge *gauge, wr_leak_res
     bool is_new = history->has_latest && !history->judged;
     if (is_new) {
         history->judged = true;
-        history->result = weigh(history, gauge);
+        history->result = judge_history(history, gauge);
     }
     *result = history->result;
     return is_new;
@@ -145,8 +145,8 @@ void wr_leaks_free(wr_leak_history *history, wr_context *context) {
     wr_free(context, history, sizeof *history);
 }
 
-wr_source_ledger *wr_leaks_books(wr_leak_history *history) {
-    return &history->books;
+wr_source_ledger *wr_leaks_ledger(wr_leak_history *history) {
+    return &history->totals;
 }
 
 void wr_leaks_begin_build(wr_leak_history *history) {

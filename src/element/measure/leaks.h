@@ -18,14 +18,14 @@ typedef struct wr_leak_result {
     size_t resolution; // the bytes in each cycle that could have gone unseen, if none was
 } wr_leak_result;
 
-// A source's books, from its first watched build.
+// A source's history, from its first watched build.
 typedef struct wr_leak_history wr_leak_history;
 
 // NULL when out of memory.
 wr_leak_history *wr_leaks_create(wr_context *context);
 void wr_leaks_free(wr_leak_history *history, wr_context *context);
 
-wr_source_ledger *wr_leaks_books(wr_leak_history *history);
+wr_source_ledger *wr_leaks_ledger(wr_leak_history *history);
 
 // Before a build, and after judging. If the source has been destroyed since the last, a cycle ends.
 void wr_leaks_begin_build(wr_leak_history *history);

@@ -51,7 +51,7 @@ void wr_ledger_resume(wr_ledger *ledger, size_t paused_at) {
 }
 
 // What moved outside callbacks since the source last came into use.
-static int64_t recent_exposure(const wr_ledger *ledger, const wr_source_ledger *source) {
+static int64_t moved_since_in_use(const wr_ledger *ledger, const wr_source_ledger *source) {
     return source->in_use ? ledger->outside.bytes - source->outside_when_used : 0;
 }
 
@@ -59,7 +59,7 @@ void wr_ledger_set_in_use(const wr_ledger *ledger, wr_element_ledger *element, b
     if (element && element->in_use != in_use) {
         wr_source_ledger *source = element->source;
         element->in_use = in_use;
-        source->exposed.bytes += recent_exposure(ledger, source);
+        source->while_in_use.bytes += moved_since_in_use(ledger, source);
         source->outside_when_used = ledger->outside.bytes;
         source->in_use += in_use ? 1 : SIZE_MAX;
     }
@@ -78,21 +78,22 @@ static int64_t above_zero(int64_t amount) {
 }
 
 void wr_ledger_close(wr_ledger *ledger, wr_element_ledger *element, int64_t views[WR_VIEWS]) {
-    wr_source_ledger *books = element->source;
+    wr_source_ledger *totals = element->source;
     wr_ledger_set_in_use(ledger, element, false);
-    int64_t left_by_others = ledger->left - above_zero(books->left.bytes);
-    int64_t taken_by_others = ledger->taken - above_zero(-books->left.bytes);
-    books->left.bytes += element->balance.bytes;
-    books->left.registrations += element->balance.registrations;
-    ledger->taken = taken_by_others + above_zero(-books->left.bytes);
-    ledger->left = left_by_others + above_zero(books->left.bytes);
+    int64_t left_by_others = ledger->left - above_zero(totals->left.bytes);
+    int64_t taken_by_others = ledger->taken - above_zero(-totals->left.bytes);
+    totals->left.bytes += element->balance.bytes;
+    totals->left.registrations += element->balance.registrations;
+    ledger->taken = taken_by_others + above_zero(-totals->left.bytes);
+    ledger->left = left_by_others + above_zero(totals->left.bytes);
     ledger->whole += element->size;
-    views[WR_VIEW_CALLBACKS] = books->left.bytes;
-    views[WR_VIEW_HANDED_ON] = books->left.bytes - taken_by_others;
-    views[WR_VIEW_USE] = books->left.bytes + books->exposed.bytes + recent_exposure(ledger, books);
+    views[WR_VIEW_CALLBACKS] = totals->left.bytes;
+    views[WR_VIEW_HANDED_ON] = totals->left.bytes - taken_by_others;
+    views[WR_VIEW_USE] =
+        totals->left.bytes + totals->while_in_use.bytes + moved_since_in_use(ledger, totals);
     views[WR_VIEW_REST] = ledger->whole - left_by_others;
     views[WR_VIEW_WHOLE] = ledger->whole;
-    views[WR_VIEW_OWN_REGISTRATIONS] = books->left.registrations;
+    views[WR_VIEW_OWN_REGISTRATIONS] = totals->left.registrations;
     views[WR_VIEW_ALL_REGISTRATIONS] = (int64_t)ledger->registrations;
 }
 

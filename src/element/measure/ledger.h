@@ -14,7 +14,7 @@ typedef struct wr_account {
     int64_t registrations;
 } wr_account;
 
-// A stretch of host code, on the stack of the call that runs it.
+// Some host code that is running, on the stack of the call that runs it.
 typedef struct wr_ledger_frame {
     wr_account *account; // or NULL
     struct wr_ledger_frame *outer;
@@ -22,8 +22,9 @@ typedef struct wr_ledger_frame {
 } wr_ledger_frame;
 
 typedef struct wr_source_ledger {
-    wr_account left;    // the balances of its destroyed elements
-    wr_account exposed; // movement outside callbacks while it was in use, and in loading its asset
+    wr_account left; // the balances of its destroyed elements
+    wr_account
+        while_in_use; // movement outside callbacks while it was in use, and in loading its asset
     int64_t outside_when_used;
     size_t in_use;
 } wr_source_ledger;
@@ -82,7 +83,7 @@ static inline void wr_ledger_leave(wr_ledger *ledger, const wr_ledger_frame *fra
     }
 }
 
-// Runs host code whose memory is weir's business, such as a recorder's output, off the books.
+// Runs host code whose memory is weir's business, such as a recorder's output, without booking it.
 size_t wr_ledger_pause(const wr_ledger *ledger);
 void wr_ledger_resume(wr_ledger *ledger, size_t paused_at);
 
