@@ -1,6 +1,7 @@
 set(weir_sources
     src/array/array_pool.c
     src/array/idle.c
+    src/array/lease.c
     src/array/tracking.c
     src/asset/dependencies.c
     src/asset/inspect.c
@@ -11,6 +12,7 @@ set(weir_sources
     src/core/call_stack.c
     src/core/context.c
     src/core/debug_flags.c
+    src/core/diagnostics.c
     src/core/id_table.c
     src/core/map.c
     src/core/platform.c
@@ -26,10 +28,11 @@ set(weir_sources
     src/core/threads.c
     src/core/unwind_table.c
     src/core/virtual_memory.c
+    src/debug/biased_lock.c
+    src/debug/calls.c
     src/debug/delay.c
     src/debug/holders.c
     src/debug/holdings.c
-    src/debug/biased_lock.c
     src/debug/records.c
     src/debug/report.c
     src/debug/stacks.c
@@ -82,6 +85,7 @@ set(weir_sources
     src/heap/tracking.c
     src/lifetime/async.c
     src/lifetime/event.c
+    src/lifetime/hold.c
     src/lifetime/lifetimes.c
     src/lifetime/mailbox.c
     src/lifetime/nodes.c
@@ -124,6 +128,6 @@ set(weir_threaded_sources
     src/concurrent/lease.c
     src/concurrent/object.c
     src/concurrent/pool.c
-    src/concurrent/report.c
     src/concurrent/pool_list.c
+    src/concurrent/report.c
     src/concurrent/tracking.c)

@@ -93,7 +93,7 @@ weir_test(record/files)
 target_link_libraries(test_record_files PRIVATE PkgConfig::jansson)
 include(concurrent/tests.cmake)
 include(cpp/tests.cmake)
-include(debug/tests.cmake OPTIONAL)
+include(debug/tests.cmake)
 if(NOT CMAKE_CROSSCOMPILING) # these need whole stacks
   include(tracking/tests.cmake)
 endif()

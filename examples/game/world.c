@@ -14,7 +14,7 @@ static const struct {
     const char *name;
     size_t size;
     size_t count;
-} pool_plans[POOL_COUNT] = {
+} pool_specs[POOL_COUNT] = {
     [GHOSTS] = {"ghosts", sizeof(Ghost), 128},
     [SPARKS] = {"sparks", sizeof(Spark), 10000},
     [ROCKETS] = {"rockets", sizeof(Rocket), 3},
@@ -22,18 +22,18 @@ static const struct {
 };
 
 const char *world_pool_name(PoolId id) {
-    return pool_plans[id].name;
+    return pool_specs[id].name;
 }
 
 // With no plan to go by, each pool is filled to its cap.
 bool world_create(World *world, uint64_t seed, const weir_plan *plan) {
     *world = (World){.random = seed};
     for (int id = 0; id < POOL_COUNT; id++) {
-        weir_pool_desc desc = {.name = pool_plans[id].name,
-                               .object_size = pool_plans[id].size,
+        weir_pool_desc desc = {.name = pool_specs[id].name,
+                               .object_size = pool_specs[id].size,
                                .order = WEIR_PACKED,
-                               .max_live = pool_plans[id].count};
-        size_t guess = plan->pool_count ? 0 : pool_plans[id].count;
+                               .max_live = pool_specs[id].count};
+        size_t guess = plan->pool_count ? 0 : pool_specs[id].count;
         if (weir_pool_create_planned(&desc, plan, &world->pools[id]) != WEIR_OK ||
             weir_pool_prewarm(world->pools[id], guess, WEIR_NO_LIMIT) != WEIR_OK) {
             return false;

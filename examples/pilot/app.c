@@ -91,7 +91,7 @@ static void start_frame(App *app) {
 // A new screen's first frame works out the styles and sizes that its build left over.
 static void charge_layout(App *app) {
     weir_instance screen =
-        weir_instance_from_user_data(app->runtime, g_steal_pointer(&app->unlaid));
+        weir_instance_from_user_data(app->runtime, g_steal_pointer(&app->awaiting_layout));
     if (screen.bits) {
         weir_instance_add_cost(screen, now_ns(app) - app->frame_start_ns);
     }

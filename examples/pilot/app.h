@@ -33,9 +33,9 @@ struct App {
     GtkWidget *overlay;
     Layer page;
     Layer dialog;
-    uint64_t skipped_ns; // by which the runtime's clock is ahead of the real one
-    guint tick_timer;    // or 0
-    void *unlaid;        // the instance that was built since the last frame, or NULL
+    uint64_t skipped_ns;   // by which the runtime's clock is ahead of the real one
+    guint tick_timer;      // or 0
+    void *awaiting_layout; // the instance that was built since the last frame, or NULL
     uint64_t frame_start_ns;
     guint views_built;
     int problems; // diagnostics from weir

@@ -16,11 +16,11 @@ static gboolean quit(void) {
     return GDK_EVENT_STOP; // the window must outlive the runtime
 }
 
-static void run_for_a_person(App *app) {
-    guint postman = g_timeout_add_seconds(NEW_MAIL_SECONDS, receive_mail, app->store);
+static void run_interactively(App *app) {
+    guint mail_timer = g_timeout_add_seconds(NEW_MAIL_SECONDS, receive_mail, app->store);
     g_signal_connect(app->window, "delete-event", G_CALLBACK(quit), NULL);
     gtk_main();
-    g_source_remove(postman);
+    g_source_remove(mail_timer);
 }
 
 static bool parse_options(int argc, char **argv, Options *options) {
@@ -69,7 +69,7 @@ int main(int argc, char **argv) {
     if (ok && options.script) {
         tour_run(&app);
     } else if (ok) {
-        run_for_a_person(&app);
+        run_interactively(&app);
     }
     ok = app_destroy(&app) && ok;
     g_free(options.record_to);

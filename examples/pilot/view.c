@@ -67,7 +67,7 @@ static void *instantiate(const weir_build *build, void *user) {
     place(view, placement->parent);
     lay_out_now(view);
     if (view->class->kind == VIEW_PAGE || view->class->kind == VIEW_DIALOG) {
-        view->app->unlaid = weir_instance_to_user_data(view->instance);
+        view->app->awaiting_layout = weir_instance_to_user_data(view->instance);
     }
     return view;
 }

@@ -23,11 +23,6 @@ bool wr_array_pool_is_busy(const weir_array_pool *pool);
 // As wr_pool_dependents.
 wr_link *wr_array_pool_dependents(weir_array_pool *pool);
 
-// A zeroed array of a class, which is live but counted only among all the arrays. NULL, reported
-// for `call`, when out of memory.
-weir_impl_array_header *wr_array_make(weir_array_pool *pool, const weir_impl_array_class *in,
-                                      ptrdiff_t length, const char *call);
-
 // The two steps of destroying a pool that is not busy.
 void wr_array_pool_report_leaks(weir_array_pool *pool, const char *call);
 void wr_array_pool_free(weir_array_pool *pool);

@@ -113,7 +113,7 @@ static size_t allowed_idle_bytes(const weir_array_pool *pool) {
                      wr_delay_bytes(wr_array_tracker(pool)) +
                      wr_max(cap / 4, LEAST_OVERLOOKED_BYTES);
     size_t held = pool->heap->context.bytes;
-    return cap - wr_min(held - wr_min(counted, held), cap);
+    return wr_sub_or_zero(cap, wr_sub_or_zero(held, counted));
 }
 
 // Leaves room for `incoming`, within `most` and within the cap. Freeing an array can leave more

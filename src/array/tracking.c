@@ -1,8 +1,8 @@
 #include "array/tracking.h"
 
-#include "array/array_pool.h"
 #include "array/counters.h"
 #include "array/idle.h"
+#include "array/lease.h"
 #include "core/poison.h"
 #include "debug/delay.h"
 #include "debug/watch.h"

@@ -131,5 +131,5 @@ static weir_status require_asset(weir_asset_load load, const char *key, const ch
 }
 
 weir_status weir_asset_require(weir_asset_load load, const char *key) {
-    WR_RETURN_GUARDED(wr_assets, load.assets, require_asset(load, key, __func__));
+    WR_RETURN_GUARDED(load.assets, require_asset(load, key, __func__));
 }

@@ -219,11 +219,11 @@ static weir_status answer(weir_asset_load load, void *value, const char *reason,
 }
 
 weir_status weir_asset_finish(weir_asset_load load, void *asset) {
-    WR_RETURN_GUARDED(wr_assets, load.assets, answer(load, asset, NULL, false, __func__));
+    WR_RETURN_GUARDED(load.assets, answer(load, asset, NULL, false, __func__));
 }
 
 weir_status weir_asset_fail(weir_asset_load load, const char *reason) {
-    WR_RETURN_GUARDED(wr_assets, load.assets, answer(load, NULL, reason, true, __func__));
+    WR_RETURN_GUARDED(load.assets, answer(load, NULL, reason, true, __func__));
 }
 
 weir_status wr_assets_end_grace(weir_assets *assets, uint64_t age_ns, weir_limit limit,
@@ -256,13 +256,12 @@ weir_status wr_assets_end_grace(weir_assets *assets, uint64_t age_ns, weir_limit
 }
 
 weir_status weir_assets_tick(weir_assets *assets, weir_limit limit) {
-    WR_RETURN_GUARDED(wr_assets, assets,
+    WR_RETURN_GUARDED(assets,
                       assets ? wr_assets_end_grace(assets, assets->desc.grace_ns, limit, __func__)
                              : WEIR_ERR_NULL);
 }
 
 weir_status weir_assets_flush(weir_assets *assets) {
-    WR_RETURN_GUARDED(wr_assets, assets,
-                      assets ? wr_assets_end_grace(assets, 0, WEIR_NO_LIMIT, __func__)
-                             : WEIR_ERR_NULL);
+    WR_RETURN_GUARDED(assets, assets ? wr_assets_end_grace(assets, 0, WEIR_NO_LIMIT, __func__)
+                                     : WEIR_ERR_NULL);
 }

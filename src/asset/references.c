@@ -1,8 +1,6 @@
 // Each holder's own reference.
 #include "asset/tracking.h"
 
-#include "debug/ended.h"
-
 wr_asset_reference *wr_reference_add(weir_assets *assets, const char *key, weir_asset_kind kind,
                                      weir_asset_ref *ref) {
     weir_handle handle;
@@ -96,8 +94,8 @@ WEIR_INLINE weir_status acquire_reference(weir_assets *assets, const weir_asset_
 WR_COLD static weir_status acquire_guarded(weir_assets *assets, const weir_asset_request *request,
                                            weir_asset_ref *ref, const char *call,
                                            const void *caller) {
-    WR_RETURN_GUARDED_AS(call, caller, wr_assets, assets,
-                         acquire_reference(assets, request, ref, call), (void)0);
+    WR_RETURN_GUARDED_AS(call, caller, assets, acquire_reference(assets, request, ref, call),
+                         (void)0);
 }
 
 weir_status weir_assets_acquire(weir_assets *assets, const weir_asset_request *request,
@@ -111,11 +109,6 @@ weir_status weir_assets_acquire(weir_assets *assets, const weir_asset_request *r
     return acquire_reference(assets, request, ref, __func__);
 }
 
-WR_COLD static void report_stale_reference(weir_assets *assets, weir_asset_ref ref,
-                                           const char *call) {
-    wr_report_ended(&assets->context, WEIR_ERR_STALE, call, ref.bits, "acquired at", "released at");
-}
-
 static inline weir_status find_reference(weir_assets *assets, weir_asset_ref ref,
                                          wr_asset_reference **reference, const char *call) {
     *reference = wr_asset_resolve(assets, ref);
@@ -123,7 +116,8 @@ static inline weir_status find_reference(weir_assets *assets, weir_asset_ref ref
         return WEIR_OK;
     }
     if (assets) {
-        report_stale_reference(assets, ref, call);
+        wr_report_ended(&assets->context, WEIR_ERR_STALE, call, ref.bits, "acquired at",
+                        "released at");
     }
     return assets ? WEIR_ERR_STALE : WEIR_ERR_NULL;
 }
@@ -149,8 +143,8 @@ static weir_status release_tracked_reference(weir_assets *assets, weir_asset_ref
 
 WR_COLD static weir_status release_reference_guarded(weir_assets *assets, weir_asset_ref ref,
                                                      const char *call, const void *caller) {
-    WR_RETURN_GUARDED_AS(call, caller, wr_assets, assets,
-                         release_tracked_reference(assets, ref, call), (void)0);
+    WR_RETURN_GUARDED_AS(call, caller, assets, release_tracked_reference(assets, ref, call),
+                         (void)0);
 }
 
 weir_status weir_assets_release(weir_assets *assets, weir_asset_ref ref) {
@@ -175,8 +169,8 @@ WEIR_INLINE weir_status set_reference_kind(weir_assets *assets, weir_asset_ref r
 WR_COLD static weir_status set_kind_guarded(weir_assets *assets, weir_asset_ref ref,
                                             weir_asset_kind kind, const char *call,
                                             const void *caller) {
-    WR_RETURN_GUARDED_AS(call, caller, wr_assets, assets,
-                         set_reference_kind(assets, ref, kind, call), (void)0);
+    WR_RETURN_GUARDED_AS(call, caller, assets, set_reference_kind(assets, ref, kind, call),
+                         (void)0);
 }
 
 weir_status weir_assets_set_kind(weir_assets *assets, weir_asset_ref ref, weir_asset_kind kind) {
@@ -207,5 +201,5 @@ static weir_status retry_load(weir_assets *assets, weir_asset_ref ref, const cha
 }
 
 weir_status weir_assets_retry(weir_assets *assets, weir_asset_ref ref) {
-    WR_RETURN_GUARDED(wr_assets, assets, retry_load(assets, ref, __func__));
+    WR_RETURN_GUARDED(assets, retry_load(assets, ref, __func__));
 }

@@ -4,6 +4,7 @@
 #include "core/text.h"
 #include "pool/private.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 wr_asset *wr_asset_find(const weir_assets *assets, const char *key) {
@@ -108,7 +109,8 @@ static weir_status destroy_assets(weir_assets *assets, const char *call) {
     }
     if (assets->unanswered) {
         return wr_reportf(&assets->context, WEIR_ERR_BUSY, call,
-                          "loads still to be finished or failed: %zu", assets->unanswered);
+                          "loads still to be finished or failed: %" PRIuPTR,
+                          (uintptr_t)assets->unanswered);
     }
     assets->closing = true;
     weir_assets_flush(assets);
@@ -128,7 +130,7 @@ weir_status weir_assets_destroy(weir_assets *assets) {
     if (!assets) {
         return WEIR_OK;
     }
-    WR_RETURN_GUARDED(wr_assets, assets, destroy_assets(assets, __func__));
+    WR_RETURN_GUARDED(assets, destroy_assets(assets, __func__));
 }
 
 weir_asset_info wr_asset_describe(const wr_asset *asset) {

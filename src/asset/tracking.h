@@ -9,12 +9,6 @@
 #include "debug/guarded.h"
 #include "debug/holdings.h"
 
-// The family `wr_assets` of debug/guarded.h.
-static inline bool wr_assets_enter(wr_guard *guard, const weir_assets *assets, const char *name,
-                                   const void *caller) {
-    return wr_guard_enter(guard, NULL, &assets->context, name, caller);
-}
-
 static inline void wr_track_reference(const weir_assets *assets, weir_asset_ref ref) {
     wr_tracker *tracker = wr_tracker_of(&assets->context);
     if (WEIR_UNLIKELY(tracker)) {

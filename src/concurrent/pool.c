@@ -16,6 +16,7 @@
 #error "the concurrent pool needs an operating system"
 #endif
 
+#include <inttypes.h>
 #include <stdio.h>
 
 enum {
@@ -198,8 +199,8 @@ weir_status weir_concurrent_pool_clear(weir_concurrent_pool *pool) {
 // The depot is empty, so every object is live.
 static void destroy_shared_leaks(weir_concurrent_pool *pool, const char *call) {
     char cause[96];
-    (void)snprintf(cause, sizeof cause, "%zu %s never released: %p%s", pool->objects,
-                   pool->objects == 1 ? "object was" : "objects were",
+    (void)snprintf(cause, sizeof cause, "%" PRIuPTR " %s never released: %p%s",
+                   (uintptr_t)pool->objects, pool->objects == 1 ? "object was" : "objects were",
                    wr_pool_next_in_use(pool->slots, NULL), pool->objects == 1 ? "" : " ...");
     wr_concurrent_report(pool, WEIR_ERR_LEAK, call, NULL, cause);
     for (void *object = NULL; (object = wr_pool_next_in_use(pool->slots, object));) {

@@ -37,6 +37,10 @@ static inline size_t wr_max(size_t a, size_t b) {
     return a > b ? a : b;
 }
 
+static inline size_t wr_sub_or_zero(size_t a, size_t b) {
+    return a - wr_min(a, b);
+}
+
 // `alignment` is a power of two, for both.
 static inline size_t wr_align_up(size_t value, size_t alignment) {
     return (value + alignment - 1) & ~(alignment - 1);

@@ -54,7 +54,7 @@ static inline uint64_t wr_now_ns(const wr_context *context) {
 void wr_deliver(wr_context *context, const weir_diagnostic *diagnostic);
 
 // Each reports a diagnostic and returns `status`. The first gives the status's own message as
-// cause. Pools avoid %zu and %td, which the printf of a small C library may lack.
+// cause. Formats avoid %zu and %td, which the printf of a small C library may lack.
 WR_COLD weir_status wr_report(wr_context *context, weir_status status, const char *call,
                               const void *pointer);
 WR_COLD weir_status wr_report_because(wr_context *context, weir_status status, const char *call,

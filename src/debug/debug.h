@@ -48,6 +48,9 @@ void wr_tracker_open(wr_context *context, const wr_lender *lender);
 // Reports nothing. The context need not have one. Calls that have been entered may still be left.
 void wr_tracker_close(wr_context *context);
 
+// Makes each guarded call into the instance a call into `outer` too, which shares its thread.
+void wr_tracker_set_outer(wr_tracker *tracker, const wr_context *outer);
+
 // What a call must restore when it ends, since hooks nest calls.
 typedef struct wr_call {
     wr_tracker *tracker; // or NULL
@@ -87,6 +90,10 @@ typedef struct wr_cited_stack {
 WR_COLD weir_status wr_report_citing(wr_context *context, weir_status status, const char *call,
                                      const void *pointer, const char *cause,
                                      const wr_cited_stack *stacks, size_t count);
+
+// wr_report, with where `key` was taken and where it ended, if the context has a tracker.
+WR_COLD weir_status wr_report_ended(wr_context *context, weir_status status, const char *call,
+                                    uint64_t key, const char *taken_label, const char *ended_label);
 
 // wr_report, for an instance that has a tracker and captures its calls' stacks by itself.
 WR_COLD void wr_report_refusal(wr_context *context, weir_status status, const char *call,

@@ -9,54 +9,46 @@
 #include "debug/debug.h"
 
 typedef struct wr_guard {
-    wr_call outer; // into an instance that shares the thread; zeroed if there is none
+    wr_call outer; // see wr_tracker_set_outer
     wr_call own;
 } wr_guard;
 
-// `guard` is zeroed, and `outer` may be NULL. That comes first, so that a thread which it refuses
-// is in nobody's way.
-static inline bool wr_guard_enter(wr_guard *guard, const wr_context *outer, const wr_context *own,
-                                  const char *name, const void *caller) {
-    if (outer && !wr_call_enter(outer, &guard->outer, name, caller)) {
-        return false;
-    }
-    if (!wr_call_enter(own, &guard->own, name, caller)) {
-        wr_call_leave(&guard->outer);
-        return false;
-    }
-    return true;
-}
+// wr_call_enter and wr_call_leave for a context that has a tracker, and for its outer one.
+WR_COLD bool wr_guard_enter(wr_guard *guard, const wr_context *context, const char *name,
+                            const void *caller);
+WR_COLD void wr_guard_leave(const wr_guard *guard);
 
 // `instance` has a `context`, or is NULL.
 #define WR_IS_TRACKED(instance)                                                                    \
     (WEIR_LIKELY(instance) && WEIR_UNLIKELY(wr_tracker_of(&(instance)->context)))
 
-// `name` and `caller` are the public function's. FAMILY_enter calls wr_guard_enter for the
-// instance. `work` may free that, and `refusal` runs in its place if another thread is inside.
-#define WR_GUARDED_AS(name, caller, family, instance, work, refusal)                               \
+// `name` and `caller` are the public function's. `work` may free the instance, and `refusal` runs
+// in its place if another thread is inside.
+#define WR_GUARDED_AS(name, caller, instance, work, refusal)                                       \
     do {                                                                                           \
-        wr_guard guard = {0};                                                                      \
-        if (!WR_IS_TRACKED(instance) || family##_enter(&guard, instance, name, caller)) {          \
+        wr_guard guard;                                                                            \
+        const bool is_guarded = WR_IS_TRACKED(instance);                                           \
+        if (!is_guarded || wr_guard_enter(&guard, &(instance)->context, name, caller)) {           \
             work;                                                                                  \
-            wr_call_leave(&guard.own);                                                             \
-            wr_call_leave(&guard.outer);                                                           \
+            if (WEIR_UNLIKELY(is_guarded)) {                                                       \
+                wr_guard_leave(&guard);                                                            \
+            }                                                                                      \
         } else {                                                                                   \
             refusal;                                                                               \
         }                                                                                          \
     } while (0)
 
 // The same, and returns the status of `work`, or else WEIR_ERR_WRONG_THREAD.
-#define WR_RETURN_GUARDED_AS(name, caller, family, instance, work, refusal)                        \
+#define WR_RETURN_GUARDED_AS(name, caller, instance, work, refusal)                                \
     do {                                                                                           \
         weir_status guarded_status = WEIR_ERR_WRONG_THREAD;                                        \
-        WR_GUARDED_AS(name, caller, family, instance, guarded_status = (work), refusal);           \
+        WR_GUARDED_AS(name, caller, instance, guarded_status = (work), refusal);                   \
         return guarded_status;                                                                     \
     } while (0)
 
 // Both for use in the public function itself.
-#define WR_GUARDED(family, instance, work)                                                         \
-    WR_GUARDED_AS(__func__, WR_CALLER, family, instance, work, (void)0)
-#define WR_RETURN_GUARDED(family, instance, work)                                                  \
-    WR_RETURN_GUARDED_AS(__func__, WR_CALLER, family, instance, work, (void)0)
+#define WR_GUARDED(instance, work) WR_GUARDED_AS(__func__, WR_CALLER, instance, work, (void)0)
+#define WR_RETURN_GUARDED(instance, work)                                                          \
+    WR_RETURN_GUARDED_AS(__func__, WR_CALLER, instance, work, (void)0)
 
 #endif

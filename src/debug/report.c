@@ -93,6 +93,14 @@ weir_status wr_report_citing(wr_context *context, weir_status status, const char
     return status;
 }
 
+weir_status wr_report_ended(wr_context *context, weir_status status, const char *call, uint64_t key,
+                            const char *taken_label, const char *ended_label) {
+    wr_tracker *tracker = wr_tracker_of(context);
+    wr_ending ending = tracker ? wr_ending_find(tracker, key) : (wr_ending){0};
+    const wr_cited_stack stacks[] = {{taken_label, ending.taken}, {ended_label, ending.ended}};
+    return wr_report_citing(context, status, call, NULL, NULL, stacks, 2);
+}
+
 void wr_report_refusal(wr_context *context, weir_status status, const char *call,
                        const void *pointer, wr_stack_id own) {
     deliver_with_record(context, diagnostic_of(context, status, call, pointer, NULL), own);

@@ -29,6 +29,7 @@ struct wr_tracker {
     wr_biased_lock entered; // with 1 + the stack of the outermost call
     wr_word thread;         // the one that is inside, or 0
     wr_word last_thread;
+    const wr_context *outer; // or NULL
     wr_stack_id call_stack;
 
     bool is_debugging;
@@ -109,6 +110,9 @@ static inline void wr_tracker_unlock_if_shared(wr_tracker *tracker) {
 
 // Visits each tracker that has debugging on, under WR_LOCK_TRACKERS. False if none ever has.
 bool wr_trackers_visit(void (*visit)(wr_tracker *tracker, void *user), void *user);
+
+// For a tracker that is closed, and that no call is inside.
+void wr_tracker_free(wr_tracker *tracker);
 
 // Each frees one part of a tracker.
 void wr_records_free(wr_tracker *tracker);

@@ -1,4 +1,4 @@
-// Opens and closes trackers, keeps the list of them, and guards their instances' calls.
+// Opens and closes trackers, and keeps the list of them.
 #include "core/platform.h"
 #include "core/poison.h"
 #include "debug/report.h"
@@ -132,7 +132,7 @@ void wr_tracker_open(wr_context *context, const wr_lender *lender) {
     context->explain = wr_explain;
 }
 
-static void free_tracker(wr_tracker *tracker) {
+void wr_tracker_free(wr_tracker *tracker) {
     wr_records_free(tracker);
     wr_holdings_free(tracker);
     wr_stale_free(tracker);
@@ -153,44 +153,6 @@ void wr_tracker_close(wr_context *context) {
     wr_process_leave(WR_LOCK_TRACKERS);
     tracker->is_closed = true;
     if (!wr_word_load(&tracker->thread)) {
-        free_tracker(tracker);
+        wr_tracker_free(tracker);
     }
-}
-
-bool wr_call_enter_tracked(wr_call *call, const char *name, wr_stack_id stack) {
-    wr_tracker *tracker = call->tracker;
-    uintptr_t thread = wr_process_thread();
-    uintptr_t inside = wr_word_load(&tracker->thread);
-    call->is_outermost = tracker->is_debugging ? inside != thread : !inside;
-    if (WEIR_LIKELY(call->is_outermost)) {
-        uintptr_t other = tracker->is_debugging
-                              ? wr_biased_lock_try(&tracker->entered, &tracker->bias, stack + 1)
-                              : 0;
-        if (WEIR_UNLIKELY(other)) {
-            wr_report_intruder(tracker, name, stack, (wr_stack_id)(other - 1));
-            return false;
-        }
-        wr_word_store(&tracker->thread, thread);
-        wr_word_store(&tracker->last_thread, thread);
-    }
-    call->outer_stack = tracker->call_stack;
-    tracker->call_stack = stack;
-    return true;
-}
-
-void wr_call_leave_tracked(const wr_call *call) {
-    wr_tracker *tracker = call->tracker;
-    tracker->call_stack = call->outer_stack;
-    if (WR_HAS_DEBUG && WEIR_UNLIKELY(call->is_outermost && tracker->is_closed)) {
-        free_tracker(tracker);
-    } else if (WEIR_LIKELY(call->is_outermost)) {
-        wr_word_store(&tracker->thread, 0);
-        if (WEIR_LIKELY(tracker->is_debugging)) {
-            wr_biased_lock_release(&tracker->entered);
-        }
-    }
-}
-
-wr_stack_id wr_call_stack(const wr_tracker *tracker) {
-    return tracker ? tracker->call_stack : 0;
 }

@@ -37,7 +37,7 @@ static weir_status set_budget(weir_runtime *runtime, const weir_budget *budget, 
 }
 
 weir_status weir_runtime_set_budget(weir_runtime *runtime, const weir_budget *budget) {
-    WR_RETURN_GUARDED(wr_runtime, runtime, set_budget(runtime, budget, __func__));
+    WR_RETURN_GUARDED(runtime, set_budget(runtime, budget, __func__));
 }
 
 // Children that outlive their owners must settle before they can go too.
@@ -133,7 +133,7 @@ weir_status weir_runtime_trim(weir_runtime *runtime, const weir_trim *trim,
     if (result) {
         *result = (weir_trim_result){0};
     }
-    WR_RETURN_GUARDED(wr_runtime, runtime, trim_runtime(runtime, trim, result, __func__));
+    WR_RETURN_GUARDED(runtime, trim_runtime(runtime, trim, result, __func__));
 }
 
 static weir_status set_joined(weir_runtime *runtime, wr_pool_or_heap member, bool joins,
@@ -150,21 +150,21 @@ static weir_status set_joined(weir_runtime *runtime, wr_pool_or_heap member, boo
 }
 
 weir_status weir_runtime_join_pool(weir_runtime *runtime, weir_pool *pool) {
-    WR_RETURN_GUARDED(wr_runtime, runtime,
+    WR_RETURN_GUARDED(runtime,
                       set_joined(runtime, (wr_pool_or_heap){.pool = pool}, true, __func__));
 }
 
 weir_status weir_runtime_join_heap(weir_runtime *runtime, weir_heap *heap) {
-    WR_RETURN_GUARDED(wr_runtime, runtime,
+    WR_RETURN_GUARDED(runtime,
                       set_joined(runtime, (wr_pool_or_heap){.heap = heap}, true, __func__));
 }
 
 weir_status weir_runtime_leave_pool(weir_runtime *runtime, weir_pool *pool) {
-    WR_RETURN_GUARDED(wr_runtime, runtime,
+    WR_RETURN_GUARDED(runtime,
                       set_joined(runtime, (wr_pool_or_heap){.pool = pool}, false, __func__));
 }
 
 weir_status weir_runtime_leave_heap(weir_runtime *runtime, weir_heap *heap) {
-    WR_RETURN_GUARDED(wr_runtime, runtime,
+    WR_RETURN_GUARDED(runtime,
                       set_joined(runtime, (wr_pool_or_heap){.heap = heap}, false, __func__));
 }

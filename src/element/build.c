@@ -197,7 +197,7 @@ static weir_status lease_built_element(const build_job *job, weir_element *out) 
     const wr_lease *lease = wr_lease_begin(element, job->lease, element->pool, job->argument);
     *out = (weir_element){runtime, lease->id};
 
-    size_t still_expected = job->expected_bytes - wr_min(job->expected_bytes, element->bytes);
+    size_t still_expected = wr_sub_or_zero(job->expected_bytes, element->bytes);
     runtime->budget.promised_bytes += still_expected;
     wr_present(lease, job->argument, true);
     runtime->budget.promised_bytes -= still_expected;

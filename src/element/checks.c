@@ -47,7 +47,7 @@ static weir_status set_checks(weir_runtime *runtime, const weir_checks_desc *des
 }
 
 weir_status weir_runtime_set_checks(weir_runtime *runtime, const weir_checks_desc *desc) {
-    WR_RETURN_GUARDED(wr_runtime, runtime, set_checks(runtime, desc));
+    WR_RETURN_GUARDED(runtime, set_checks(runtime, desc));
 }
 
 // Where findings go: into a list, or else, if they are new, to the diagnostics.
@@ -215,6 +215,6 @@ size_t weir_runtime_check(weir_runtime *runtime, weir_finding *findings, size_t 
                      .findings = findings,
                      .capacity = findings ? capacity : 0};
     size_t count = 0;
-    WR_GUARDED(wr_runtime, runtime, count = runtime ? run_whole_check_pass(run) : 0);
+    WR_GUARDED(runtime, count = runtime ? run_whole_check_pass(run) : 0);
     return count;
 }

@@ -83,8 +83,7 @@ weir_status weir_child_pool_create(const weir_child_pool_desc *desc, weir_child_
     if (!pool || !desc || !desc->source) {
         return WEIR_ERR_NULL;
     }
-    WR_RETURN_GUARDED(wr_runtime, desc->source->runtime,
-                      create_child_pool_or_retry(desc, pool, __func__));
+    WR_RETURN_GUARDED(desc->source->runtime, create_child_pool_or_retry(desc, pool, __func__));
 }
 
 static weir_status recover_all_children(weir_child_pool pool, const char *call) {
@@ -97,7 +96,7 @@ static weir_status recover_all_children(weir_child_pool pool, const char *call) 
 }
 
 weir_status weir_child_pool_recover_all(weir_child_pool pool) {
-    WR_RETURN_GUARDED(wr_runtime, pool.runtime, recover_all_children(pool, __func__));
+    WR_RETURN_GUARDED(pool.runtime, recover_all_children(pool, __func__));
 }
 
 // Callbacks may destroy the pool, so its ready members move to a list of their own first.
@@ -123,7 +122,7 @@ static weir_status settle_children(weir_child_pool pool, const char *call) {
 }
 
 weir_status weir_child_pool_settle(weir_child_pool pool) {
-    WR_RETURN_GUARDED(wr_runtime, pool.runtime, settle_children(pool, __func__));
+    WR_RETURN_GUARDED(pool.runtime, settle_children(pool, __func__));
 }
 
 static weir_status destroy_child_pool(weir_child_pool pool, const char *call) {
@@ -136,5 +135,5 @@ static weir_status destroy_child_pool(weir_child_pool pool, const char *call) {
 }
 
 weir_status weir_child_pool_destroy(weir_child_pool pool) {
-    WR_RETURN_GUARDED(wr_runtime, pool.runtime, destroy_child_pool(pool, __func__));
+    WR_RETURN_GUARDED(pool.runtime, destroy_child_pool(pool, __func__));
 }

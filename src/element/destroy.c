@@ -141,5 +141,5 @@ static weir_status discard_instance(weir_instance instance) {
 }
 
 weir_status weir_instance_discard(weir_instance instance) {
-    WR_RETURN_GUARDED(wr_runtime, instance.runtime, discard_instance(instance));
+    WR_RETURN_GUARDED(instance.runtime, discard_instance(instance));
 }

@@ -53,7 +53,7 @@ static weir_scope lease_scope_of(weir_element element) {
 WR_COLD static weir_scope lease_scope_guarded(weir_element element, const char *call,
                                               const void *caller) {
     weir_scope scope = {0};
-    WR_GUARDED_AS(call, caller, wr_runtime, element.node, scope = lease_scope_of(element), (void)0);
+    WR_GUARDED_AS(call, caller, element.node, scope = lease_scope_of(element), (void)0);
     return scope;
 }
 
@@ -75,7 +75,7 @@ static weir_status add_instance_cost(weir_instance instance, uint64_t ns) {
 }
 
 weir_status weir_instance_add_cost(weir_instance instance, uint64_t ns) {
-    WR_RETURN_GUARDED(wr_runtime, instance.runtime, add_instance_cost(instance, ns));
+    WR_RETURN_GUARDED(instance.runtime, add_instance_cost(instance, ns));
 }
 
 void *weir_element_to_user_data(weir_element element) {

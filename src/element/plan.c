@@ -68,5 +68,5 @@ static weir_status apply_plan(weir_runtime *runtime, const weir_plan *plan, cons
 }
 
 weir_status weir_runtime_apply_plan(weir_runtime *runtime, const weir_plan *plan) {
-    WR_RETURN_GUARDED(wr_runtime, runtime, apply_plan(runtime, plan, __func__));
+    WR_RETURN_GUARDED(runtime, apply_plan(runtime, plan, __func__));
 }

@@ -104,8 +104,7 @@ static weir_status recover_if_leased(weir_element element, const char *call) {
 
 WR_NOINLINE static weir_status recover_slowly(weir_element element, const void *caller) {
     const char *call = "weir_element_recover";
-    WR_RETURN_GUARDED_AS(call, caller, wr_runtime, element.node, recover_if_leased(element, call),
-                         (void)0);
+    WR_RETURN_GUARDED_AS(call, caller, element.node, recover_if_leased(element, call), (void)0);
 }
 
 // With no lease scope to wait for and no child, there is no callback to run.

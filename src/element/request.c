@@ -143,8 +143,7 @@ WR_NOINLINE static weir_status request_slowly(weir_source *source, weir_child_po
     }
     const lease_request asked = {source, from, argument, out,
                                  source ? "weir_source_request" : "weir_child_pool_request"};
-    WR_RETURN_GUARDED_AS(asked.call, caller, wr_runtime, runtime, serve_request(runtime, &asked),
-                         (void)0);
+    WR_RETURN_GUARDED_AS(asked.call, caller, runtime, serve_request(runtime, &asked), (void)0);
 }
 
 // The element that a request would get from this queue, if lending it needs no more than

@@ -11,10 +11,6 @@
 
 #include <inttypes.h>
 
-static size_t less_by(size_t bytes, size_t taken) {
-    return bytes - wr_min(bytes, taken);
-}
-
 static bool has_ceiling(const weir_runtime *runtime) {
     return runtime->budget.limits.now.ceiling_bytes != SIZE_MAX;
 }
@@ -68,8 +64,9 @@ static bool make_fit(weir_runtime *runtime, size_t bytes) {
     wr_deadline deadline = wr_deadline_start(&runtime->context, WEIR_NO_LIMIT);
     (void)wr_free_spares(runtime, true, &deadline);
     size_t ceiling = runtime->budget.limits.now.ceiling_bytes;
-    size_t least = less_by(wr_bytes_within(runtime, WR_ALL_BYTES), most_freeable_bytes(runtime));
-    if (bytes <= less_by(ceiling, least) && least <= ceiling) {
+    size_t least =
+        wr_sub_or_zero(wr_bytes_within(runtime, WR_ALL_BYTES), most_freeable_bytes(runtime));
+    if (bytes <= wr_sub_or_zero(ceiling, least) && least <= ceiling) {
         free_at_once(runtime, ceiling - bytes, WR_BY_CEILING);
     }
     return fits_under_ceiling(runtime, bytes);
@@ -112,7 +109,7 @@ static void make_room_under_marks(weir_source *source) {
     size_t bytes = limits->max_bytes == SIZE_MAX ? 0 : bytes_to_build_family(source);
     wr_eviction_run run = {.victims = {limits->eviction, WR_UNPROTECTED, limits->min_idle_ns},
                            .extent = WR_HELD_BYTES,
-                           .keep_bytes = less_by(limits->max_bytes, bytes),
+                           .keep_bytes = wr_sub_or_zero(limits->max_bytes, bytes),
                            .keep_instances = limits->max_instances - 1,
                            .reason = WR_BY_BUDGET};
     if (wr_exceeds(runtime, run.extent, run.keep_bytes, run.keep_instances) &&
@@ -154,7 +151,7 @@ weir_status wr_confirm_room(wr_element *element, const char *call) {
         return WEIR_OK;
     }
     size_t bytes = element->bytes + wr_if_own_counts(runtime, wr_own_bytes_of(element));
-    size_t others = less_by(wr_bytes_within(runtime, WR_ALL_BYTES), bytes);
+    size_t others = wr_sub_or_zero(wr_bytes_within(runtime, WR_ALL_BYTES), bytes);
     wr_element_destroy(element, WR_BY_CEILING);
     return refuse_at_ceiling(element->source, bytes, others, call);
 }
@@ -163,13 +160,13 @@ weir_status wr_confirm_room(wr_element *element, const char *call) {
 static size_t free_for_allocator(weir_runtime *runtime, size_t bytes) {
     size_t before = wr_bytes_within(runtime, WR_ALL_BYTES);
     size_t own_before = wr_runtime_own_bytes(runtime);
-    size_t keep_bytes = less_by(before, wr_max(bytes, 1));
+    size_t keep_bytes = wr_sub_or_zero(before, wr_max(bytes, 1));
     free_at_once(runtime, keep_bytes, WR_BY_RECLAIM);
     if (wr_bytes_within(runtime, WR_ALL_BYTES) >= before && settle_at_once(runtime)) {
         free_at_once(runtime, keep_bytes, WR_BY_RECLAIM);
     }
-    return wr_max(less_by(before, wr_bytes_within(runtime, WR_ALL_BYTES)),
-                  less_by(own_before, wr_runtime_own_bytes(runtime)));
+    return wr_max(wr_sub_or_zero(before, wr_bytes_within(runtime, WR_ALL_BYTES)),
+                  wr_sub_or_zero(own_before, wr_runtime_own_bytes(runtime)));
 }
 
 bool wr_is_in_mid_change(const weir_runtime *runtime) {
@@ -192,7 +189,7 @@ static size_t reclaim_bytes(weir_runtime *runtime, size_t bytes) {
 
 size_t weir_runtime_reclaim(weir_runtime *runtime, size_t bytes) {
     size_t freed = 0;
-    WR_GUARDED(wr_runtime, runtime, freed = reclaim_bytes(runtime, bytes));
+    WR_GUARDED(runtime, freed = reclaim_bytes(runtime, bytes));
     return freed;
 }
 
@@ -218,11 +215,13 @@ bool wr_should_try_again(weir_runtime *runtime, size_t *retries, const char *cal
 }
 
 weir_status wr_free_owed_bytes(weir_runtime *runtime, wr_deadline *deadline) {
-    size_t keep_bytes = less_by(wr_bytes_within(runtime, WR_ALL_BYTES), runtime->budget.owed_bytes);
+    size_t keep_bytes =
+        wr_sub_or_zero(wr_bytes_within(runtime, WR_ALL_BYTES), runtime->budget.owed_bytes);
     runtime->budget.owed_bytes = 0;
     weir_status status = wr_free_down_to(runtime, keep_bytes, WR_BY_RECLAIM, deadline);
     if (status != WEIR_OK) {
-        runtime->budget.owed_bytes = less_by(wr_bytes_within(runtime, WR_ALL_BYTES), keep_bytes);
+        runtime->budget.owed_bytes =
+            wr_sub_or_zero(wr_bytes_within(runtime, WR_ALL_BYTES), keep_bytes);
     }
     return status;
 }

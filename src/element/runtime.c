@@ -113,6 +113,9 @@ weir_status weir_runtime_create(const weir_runtime_desc *desc, weir_runtime **ru
         return status;
     }
     wr_tracker_open(&made->context, NULL);
+    if (wr_tracker_of(&made->context)) {
+        wr_tracker_set_outer(made->context.tracker, wr_lifetimes_context(made->desc.lifetimes));
+    }
     wr_choose_path(made);
     set_attached(made, true);
     *runtime = made;
@@ -225,7 +228,7 @@ weir_status weir_runtime_destroy(weir_runtime *runtime) {
     if (!runtime) {
         return WEIR_OK;
     }
-    WR_RETURN_GUARDED(wr_runtime, runtime, destroy_runtime(runtime, __func__));
+    WR_RETURN_GUARDED(runtime, destroy_runtime(runtime, __func__));
 }
 
 weir_lifetimes *weir_runtime_lifetimes(const weir_runtime *runtime) {

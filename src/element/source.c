@@ -124,7 +124,7 @@ weir_status weir_source_create(weir_runtime *runtime, const weir_source_desc *de
     if (source) {
         *source = NULL;
     }
-    WR_RETURN_GUARDED(wr_runtime, runtime, create_source(runtime, desc, source, __func__));
+    WR_RETURN_GUARDED(runtime, create_source(runtime, desc, source, __func__));
 }
 
 static weir_status change_policy(weir_source *source, weir_policy policy, const char *call) {
@@ -138,7 +138,7 @@ static weir_status change_policy(weir_source *source, weir_policy policy, const 
 }
 
 weir_status weir_source_set_policy(weir_source *source, weir_policy policy) {
-    WR_RETURN_GUARDED(wr_runtime, WR_RUNTIME_OF(source), change_policy(source, policy, __func__));
+    WR_RETURN_GUARDED(WR_RUNTIME_OF(source), change_policy(source, policy, __func__));
 }
 
 static weir_status set_policies(weir_runtime *runtime, const weir_policy_entry *table, size_t count,
@@ -165,7 +165,7 @@ static weir_status set_policies(weir_runtime *runtime, const weir_policy_entry *
 
 weir_status weir_runtime_set_policies(weir_runtime *runtime, const weir_policy_entry *table,
                                       size_t count) {
-    WR_RETURN_GUARDED(wr_runtime, runtime, set_policies(runtime, table, count, __func__));
+    WR_RETURN_GUARDED(runtime, set_policies(runtime, table, count, __func__));
 }
 
 static weir_status prewarm_source(weir_source *source, size_t queued, weir_limit limit,
@@ -181,7 +181,7 @@ static weir_status prewarm_source(weir_source *source, size_t queued, weir_limit
                           source->desc.name, (uintptr_t)queued);
     }
     wr_deadline deadline = wr_deadline_start(&runtime->context, limit);
-    for (size_t wanted = source->unique ? 0 : queued - wr_min(queued, source->queue.count); wanted;
+    for (size_t wanted = source->unique ? 0 : wr_sub_or_zero(queued, source->queue.count); wanted;
          wanted--) {
         weir_status status =
             wr_deadline_step(&deadline) ? wr_build_and_queue(source, call) : WEIR_INCOMPLETE;
@@ -197,6 +197,5 @@ static weir_status prewarm_source(weir_source *source, size_t queued, weir_limit
 }
 
 weir_status weir_source_prewarm(weir_source *source, size_t queued, weir_limit limit) {
-    WR_RETURN_GUARDED(wr_runtime, WR_RUNTIME_OF(source),
-                      prewarm_source(source, queued, limit, __func__));
+    WR_RETURN_GUARDED(WR_RUNTIME_OF(source), prewarm_source(source, queued, limit, __func__));
 }

@@ -32,10 +32,6 @@ bool wr_free_spares(weir_runtime *runtime, bool shrinks_tables, const wr_deadlin
     return wr_lifetimes_trim(runtime->desc.lifetimes, shrinks_tables, deadline);
 }
 
-static size_t drop_from(size_t before, size_t after) {
-    return before - wr_min(before, after);
-}
-
 static void evict_element(wr_element *victim, const wr_eviction_run *run,
                           const wr_deadline *deadline) {
     weir_runtime *runtime = wr_runtime_of(victim);
@@ -63,11 +59,11 @@ static void evict_element(wr_element *victim, const wr_eviction_run *run,
 // NULL if they do not.
 static wr_element *last_victim_needed(weir_runtime *runtime, const wr_eviction_run *run,
                                       wr_element *victim, const wr_deadline *deadline) {
-    size_t excess = drop_from(wr_bytes_within(runtime, run->extent), run->keep_bytes);
+    size_t excess = wr_sub_or_zero(wr_bytes_within(runtime, run->extent), run->keep_bytes);
     if (victim->bytes >= excess) {
         return victim;
     }
-    size_t target = drop_from(wr_bytes_within(runtime, WR_ALL_IDLE_BYTES), excess);
+    size_t target = wr_sub_or_zero(wr_bytes_within(runtime, WR_ALL_IDLE_BYTES), excess);
     wr_element *undo = NULL;
     for (size_t count = 1; victim; count++) {
         wr_pretend_evicted(victim, &undo);
@@ -144,8 +140,8 @@ weir_status wr_evict(weir_runtime *runtime, const wr_eviction_run *run, wr_deadl
             evict_element(victim, run, deadline);
         }
         if (result) {
-            result->instances += drop_from(instances, wr_idle_in(&runtime->tally));
-            result->bytes += drop_from(bytes, wr_bytes_within(runtime, WR_HOSTS_IDLE_BYTES));
+            result->instances += wr_sub_or_zero(instances, wr_idle_in(&runtime->tally));
+            result->bytes += wr_sub_or_zero(bytes, wr_bytes_within(runtime, WR_HOSTS_IDLE_BYTES));
         }
     }
     wr_stop_pretending(undo);
@@ -155,7 +151,7 @@ weir_status wr_evict(weir_runtime *runtime, const wr_eviction_run *run, wr_deadl
 weir_status wr_evict_to_marks(weir_runtime *runtime, const wr_eviction_run *run,
                               wr_deadline *deadline) {
     wr_joined *joined = &runtime->budget.joined;
-    size_t excess = drop_from(wr_bytes_within(runtime, run->extent), run->keep_bytes);
+    size_t excess = wr_sub_or_zero(wr_bytes_within(runtime, run->extent), run->keep_bytes);
     bool in_time =
         !excess || (run->extent == WR_HELD_BYTES ? free_spare_records(runtime, deadline) &&
                                                        wr_joined_trim_all(joined, true, deadline)

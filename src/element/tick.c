@@ -72,7 +72,7 @@ WEIR_INLINE weir_status tick_runtime(weir_runtime *runtime, weir_limit limit, bo
 
 WR_NOINLINE static weir_status tick_slowly(weir_runtime *runtime, weir_limit limit,
                                            const void *caller) {
-    WR_RETURN_GUARDED_AS("weir_runtime_tick", caller, wr_runtime, runtime,
+    WR_RETURN_GUARDED_AS("weir_runtime_tick", caller, runtime,
                          runtime ? tick_runtime(runtime, limit, true) : WEIR_ERR_NULL, (void)0);
 }
 
@@ -95,5 +95,5 @@ static weir_status note_low_memory(weir_runtime *runtime) {
 }
 
 weir_status weir_runtime_low_memory(weir_runtime *runtime) {
-    WR_RETURN_GUARDED(wr_runtime, runtime, note_low_memory(runtime));
+    WR_RETURN_GUARDED(runtime, note_low_memory(runtime));
 }

@@ -1,16 +1,12 @@
 #include "element/tracking.h"
 
-#include "debug/ended.h"
+#include "debug/holdings.h"
+
+#include <inttypes.h>
 
 // A lease's key is its id, which never gets this high.
 #define UNRECOVERED_KEY(number) ((number) | UINT64_C(1) << 62)
 #define CHILD_POOL_KEY(pool) ((pool).bits | UINT64_C(1) << 63)
-
-bool wr_runtime_enter(wr_guard *guard, const weir_runtime *runtime, const char *name,
-                      const void *caller) {
-    return wr_guard_enter(guard, wr_lifetimes_context(runtime->desc.lifetimes), &runtime->context,
-                          name, caller);
-}
 
 // Disposing a scope can end a lease too, and only the lifetimes see that call.
 static wr_stack_id ending_stack(const weir_runtime *runtime) {
@@ -78,8 +74,8 @@ void wr_note_unrecovered(const wr_lease *lease) {
 
 void wr_report_unrecovered(weir_runtime *runtime, const char *call) {
     if (runtime->unrecovered) {
-        wr_reportf(&runtime->context, WEIR_ERR_LEAK, call, "elements never recovered: %zu",
-                   runtime->unrecovered);
+        wr_reportf(&runtime->context, WEIR_ERR_LEAK, call, "elements never recovered: %" PRIuPTR,
+                   (uintptr_t)runtime->unrecovered);
     }
     for (; runtime->unrecovered; runtime->unrecovered--) {
         wr_holding_end(wr_tracker_of(&runtime->context), UNRECOVERED_KEY(runtime->unrecovered), 0);

@@ -6,10 +6,6 @@
 #include "debug/guarded.h"
 #include "element/state.h"
 
-// The family `wr_runtime` of debug/guarded.h. A call into a runtime is one into its lifetimes too.
-WR_COLD bool wr_runtime_enter(wr_guard *guard, const weir_runtime *runtime, const char *name,
-                              const void *caller);
-
 // The runtime of a source, which may be NULL.
 #define WR_RUNTIME_OF(source) (WEIR_LIKELY(source) ? (source)->runtime : NULL)
 

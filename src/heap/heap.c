@@ -3,6 +3,7 @@
 
 #include "core/poison.h"
 #include "debug/delay.h"
+#include "debug/guarded.h"
 #include "heap/classes.h"
 #include "heap/inspect.h"
 #include "heap/pages.h"
@@ -167,70 +168,52 @@ static void give_span(wr_span *span, void *heap) {
     wr_heap_give_span(heap, span);
 }
 
-// A call that is reporting still has its pages in hand. The call must be left only after WEIR_OK.
-static weir_status enter_to_empty(weir_heap *heap, wr_call *entered, const char *call,
-                                  const void *caller) {
-    if (!wr_call_enter(&heap->context, entered, call, caller)) {
-        return WEIR_ERR_WRONG_THREAD;
-    }
+// A call that is reporting still has its pages in hand, so this and destruction are refused then.
+static weir_status reset_heap(weir_heap *heap, const char *call) {
     if (heap->context.reporting) {
-        wr_call_leave(entered);
         return WEIR_ERR_BUSY;
     }
+    if (wr_heap_is_tracked(heap)) {
+        wr_heap_release_all_tracked(heap, call);
+    }
+    each_span(heap, give_span, heap);
+    wr_pages_init(heap);
+    heap->own_spans = NULL;
+    heap->set_aside = heap->set_aside_bytes = 0;
     return WEIR_OK;
 }
 
 weir_status weir_heap_reset(weir_heap *heap) {
-    wr_call entered;
-    weir_status status = heap ? enter_to_empty(heap, &entered, __func__, WR_CALLER) : WEIR_ERR_NULL;
-    if (status == WEIR_OK) {
-        if (wr_heap_is_tracked(heap)) {
-            wr_heap_release_all_tracked(heap, __func__);
-        }
-        each_span(heap, give_span, heap);
-        wr_pages_init(heap);
-        heap->own_spans = NULL;
-        heap->set_aside = heap->set_aside_bytes = 0;
-        wr_call_leave(&entered);
-    }
-    return status;
+    WR_RETURN_GUARDED(heap, heap ? reset_heap(heap, __func__) : WEIR_ERR_NULL);
 }
 
-weir_status weir_heap_trim(weir_heap *heap) {
-    if (!heap) {
-        return WEIR_ERR_NULL;
-    }
-    wr_call entered;
-    if (!wr_call_enter(&heap->context, &entered, __func__, WR_CALLER)) {
-        return WEIR_ERR_WRONG_THREAD;
-    }
-    wr_delay_end_all(entered.tracker);
+static weir_status trim_heap(weir_heap *heap) {
+    wr_delay_end_all(wr_tracker_of(&heap->context));
     wr_pages_give_empty(heap);
-    wr_memory_purge(&heap->memory,
-                    heap->peak_bytes - wr_min(heap->context.bytes, heap->peak_bytes));
-    wr_call_leave(&entered);
+    wr_memory_purge(&heap->memory, wr_sub_or_zero(heap->peak_bytes, heap->context.bytes));
     return WEIR_OK;
 }
 
-weir_status weir_heap_destroy(weir_heap *heap) {
-    wr_call entered;
-    weir_status status = heap ? enter_to_empty(heap, &entered, __func__, WR_CALLER) : WEIR_OK;
-    if (!heap || status != WEIR_OK) {
-        return status;
+weir_status weir_heap_trim(weir_heap *heap) {
+    WR_RETURN_GUARDED(heap, heap ? trim_heap(heap) : WEIR_ERR_NULL);
+}
+
+static weir_status destroy_heap(weir_heap *heap, const char *call) {
+    if (heap->context.reporting) {
+        return WEIR_ERR_BUSY;
     }
     weir_heap_counts counts = weir_heap_get_counts(heap);
     if (counts.live) {
-        wr_reportf(&heap->context, WEIR_ERR_LEAK, __func__,
+        wr_reportf(&heap->context, WEIR_ERR_LEAK, call,
                    "%" PRIuPTR " %s never freed, of %" PRIuPTR " bytes in all",
                    (uintptr_t)counts.live, counts.live == 1 ? "block was" : "blocks were",
                    (uintptr_t)counts.live_bytes);
     }
     if (wr_heap_is_tracked(heap)) {
-        wr_heap_release_all_tracked(heap, __func__);
+        wr_heap_release_all_tracked(heap, call);
     }
     wr_list_orphan_all(&heap->dependents);
     wr_tracker_close(&heap->context);
-    wr_call_leave(&entered);
     each_span(heap, give_span, heap);
     if (!heap->memory.buffer) {
         wr_memory_purge_excess(&heap->memory, heap->peak_bytes);
@@ -240,4 +223,8 @@ weir_status weir_heap_destroy(weir_heap *heap) {
         wr_unpoison_raw((void *)heap->memory.range.base, heap->memory.range.size);
     }
     return WEIR_OK;
+}
+
+weir_status weir_heap_destroy(weir_heap *heap) {
+    WR_RETURN_GUARDED(heap, heap ? destroy_heap(heap, __func__) : WEIR_OK);
 }

@@ -89,7 +89,7 @@ WR_COLD static void repair_page(weir_heap *heap, wr_span *span, const char *call
     }
     if (culprit && !weir_impl_has_link((uintptr_t)culprit)) {
         size_t live = wr_page_live_count(heap, span);
-        size_t lost = live - wr_min(was_live, live);
+        size_t lost = wr_sub_or_zero(live, was_live);
         heap->set_aside += lost;
         heap->set_aside_bytes += lost * page->block_size;
         wr_report_because(&heap->context, WEIR_ERR_DAMAGED, call, culprit,

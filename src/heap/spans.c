@@ -10,7 +10,7 @@ static void note_growth(weir_heap *heap) {
 }
 
 static bool is_within_cap(const weir_heap *heap, size_t more) {
-    return more <= heap->max_bytes - wr_min(heap->context.bytes, heap->max_bytes);
+    return more <= wr_sub_or_zero(heap->max_bytes, heap->context.bytes);
 }
 
 wr_span *wr_heap_take_span(weir_heap *heap, wr_span_request request, bool is_one_block,

@@ -19,7 +19,7 @@ weir_status weir_scope_token(weir_scope scope, weir_token *token) {
         return WEIR_ERR_NULL;
     }
     *token = (weir_token){0};
-    WR_RETURN_GUARDED(wr_lifetimes, WR_LIFETIMES_OF(scope), issue_token(scope, token, __func__));
+    WR_RETURN_GUARDED(WR_LIFETIMES_OF(scope), issue_token(scope, token, __func__));
 }
 
 // A live scope stays retained through the destructor too, which may use what the scope owns.
@@ -70,5 +70,5 @@ static weir_status drain_results(weir_lifetimes *lifetimes, weir_limit limit, co
 }
 
 weir_status weir_lifetimes_drain(weir_lifetimes *lifetimes, weir_limit limit) {
-    WR_RETURN_GUARDED(wr_lifetimes, lifetimes, drain_results(lifetimes, limit, __func__));
+    WR_RETURN_GUARDED(lifetimes, drain_results(lifetimes, limit, __func__));
 }

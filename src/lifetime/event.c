@@ -18,7 +18,7 @@ WEIR_INLINE weir_status create_event(weir_scope publisher, weir_event *event, co
 
 WR_COLD static weir_status create_event_guarded(weir_scope publisher, weir_event *event,
                                                 const char *call, const void *caller) {
-    WR_RETURN_GUARDED_AS(call, caller, wr_lifetimes, publisher.node->lifetimes,
+    WR_RETURN_GUARDED_AS(call, caller, publisher.node->lifetimes,
                          create_event(publisher, event, call), *event = (weir_event){0});
 }
 
@@ -64,7 +64,7 @@ static weir_status destroy_event(weir_event event, const char *call) {
 }
 
 weir_status weir_event_destroy(weir_event event) {
-    WR_RETURN_GUARDED(wr_lifetimes, WR_LIFETIMES_OF(event), destroy_event(event, __func__));
+    WR_RETURN_GUARDED(WR_LIFETIMES_OF(event), destroy_event(event, __func__));
 }
 
 WEIR_INLINE weir_status subscribe_to_event(weir_event event, weir_scope subscriber,
@@ -96,7 +96,7 @@ WR_COLD static weir_status subscribe_guarded(weir_event event, weir_scope subscr
                                              weir_handler *handler, void *user,
                                              weir_registration *registration, const char *call,
                                              const void *caller) {
-    WR_RETURN_GUARDED_AS(call, caller, wr_lifetimes, event.node->lifetimes,
+    WR_RETURN_GUARDED_AS(call, caller, event.node->lifetimes,
                          subscribe_to_event(event, subscriber, handler, user, registration, call),
                          wr_no_registration(WEIR_ERR_WRONG_THREAD, registration));
 }
@@ -145,8 +145,8 @@ WEIR_INLINE weir_status emit_event(weir_event event, void *payload, const char *
 
 WR_COLD static weir_status emit_guarded(weir_event event, void *payload, const char *call,
                                         const void *caller) {
-    WR_RETURN_GUARDED_AS(call, caller, wr_lifetimes, event.node->lifetimes,
-                         emit_event(event, payload, call), (void)0);
+    WR_RETURN_GUARDED_AS(call, caller, event.node->lifetimes, emit_event(event, payload, call),
+                         (void)0);
 }
 
 weir_status weir_event_emit(weir_event event, void *payload) {
@@ -193,7 +193,7 @@ static weir_status bind_to_scope(weir_scope scope, const weir_binding *binding,
 
 weir_status weir_scope_bind(weir_scope scope, const weir_binding *binding,
                             weir_registration *registration) {
-    WR_RETURN_GUARDED_AS(__func__, WR_CALLER, wr_lifetimes, WR_LIFETIMES_OF(scope),
+    WR_RETURN_GUARDED_AS(__func__, WR_CALLER, WR_LIFETIMES_OF(scope),
                          bind_to_scope(scope, binding, registration, __func__),
                          wr_no_registration(WEIR_ERR_WRONG_THREAD, registration));
 }

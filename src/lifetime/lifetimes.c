@@ -100,7 +100,7 @@ static weir_status destroy_lifetimes(weir_lifetimes *lifetimes, const char *call
 }
 
 weir_status weir_lifetimes_destroy(weir_lifetimes *lifetimes) {
-    WR_RETURN_GUARDED(wr_lifetimes, lifetimes, destroy_lifetimes(lifetimes, __func__));
+    WR_RETURN_GUARDED(lifetimes, destroy_lifetimes(lifetimes, __func__));
 }
 
 static void abandon_lifetimes(weir_lifetimes *lifetimes) {
@@ -111,7 +111,7 @@ static void abandon_lifetimes(weir_lifetimes *lifetimes) {
 }
 
 void weir_impl_lifetimes_abandon(weir_lifetimes *lifetimes) {
-    WR_GUARDED(wr_lifetimes, lifetimes, abandon_lifetimes(lifetimes));
+    WR_GUARDED(lifetimes, abandon_lifetimes(lifetimes));
 }
 
 void wr_lifetimes_finish_abandoned(weir_lifetimes *lifetimes) {
@@ -132,8 +132,7 @@ WEIR_INLINE weir_scope create_kept_scope(weir_scope parent) {
 WR_COLD static weir_scope create_kept_guarded(weir_scope parent, const char *call,
                                               const void *caller) {
     weir_scope scope = {0};
-    WR_GUARDED_AS(call, caller, wr_lifetimes, parent.node->lifetimes,
-                  scope = create_kept_scope(parent), (void)0);
+    WR_GUARDED_AS(call, caller, parent.node->lifetimes, scope = create_kept_scope(parent), (void)0);
     return scope;
 }
 
@@ -150,8 +149,7 @@ WEIR_INLINE void close_kept_scope(weir_scope scope) {
 }
 
 WR_COLD static void close_kept_guarded(weir_scope scope, const char *call, const void *caller) {
-    WR_GUARDED_AS(call, caller, wr_lifetimes, scope.node->lifetimes, close_kept_scope(scope),
-                  (void)0);
+    WR_GUARDED_AS(call, caller, scope.node->lifetimes, close_kept_scope(scope), (void)0);
 }
 
 void weir_impl_scope_close_kept(weir_scope scope) {

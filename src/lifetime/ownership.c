@@ -111,7 +111,7 @@ static weir_status add_owned(weir_scope scope, wr_link *(*list_of)(wr_scope *sco
 WR_COLD static weir_status own_guarded(weir_scope scope, wr_link *(*list_of)(wr_scope *scope),
                                        const wr_owned_kind *kind, void *owner, uint64_t handle,
                                        weir_registration *registration, const char *call) {
-    WR_RETURN_GUARDED_AS(call, WR_CALLER, wr_lifetimes, scope.node->lifetimes,
+    WR_RETURN_GUARDED_AS(call, WR_CALLER, scope.node->lifetimes,
                          add_owned(scope, list_of, kind, owner, handle, registration, call),
                          end_refused(WEIR_ERR_WRONG_THREAD, kind, owner, handle, registration));
 }

@@ -76,7 +76,7 @@ WR_NOINLINE static weir_status add_cleanup_slowly(weir_scope scope, weir_callbac
                                                   void *user, weir_registration *registration,
                                                   const void *caller) {
     const char *call = "weir_scope_add_cleanup";
-    WR_RETURN_GUARDED_AS(call, caller, wr_lifetimes, WR_LIFETIMES_OF(scope),
+    WR_RETURN_GUARDED_AS(call, caller, WR_LIFETIMES_OF(scope),
                          add_any_cleanup(scope, cleanup, user, registration, call),
                          run_refused(WEIR_ERR_WRONG_THREAD, cleanup, user, registration));
 }
@@ -99,7 +99,7 @@ static wr_link *cancels_of(wr_scope *scope) {
 WR_COLD static weir_status on_cancel_guarded(weir_scope scope, weir_callback *callback, void *user,
                                              weir_registration *registration, const char *call,
                                              const void *caller) {
-    WR_RETURN_GUARDED_AS(call, caller, wr_lifetimes, scope.node->lifetimes,
+    WR_RETURN_GUARDED_AS(call, caller, scope.node->lifetimes,
                          add_callback(scope, cancels_of, callback, user, registration, call),
                          run_refused(WEIR_ERR_WRONG_THREAD, callback, user, registration));
 }
@@ -170,7 +170,7 @@ WEIR_INLINE weir_status end_registration(weir_registration registration, const c
 
 WR_COLD static weir_status end_registration_guarded(weir_registration registration,
                                                     const char *call, const void *caller) {
-    WR_RETURN_GUARDED_AS(call, caller, wr_lifetimes, registration.node->lifetimes,
+    WR_RETURN_GUARDED_AS(call, caller, registration.node->lifetimes,
                          end_registration(registration, call), (void)0);
 }
 
@@ -199,7 +199,7 @@ WEIR_INLINE weir_status forget_registration(weir_registration registration, cons
 
 WR_COLD static weir_status forget_registration_guarded(weir_registration registration,
                                                        const char *call, const void *caller) {
-    WR_RETURN_GUARDED_AS(call, caller, wr_lifetimes, registration.node->lifetimes,
+    WR_RETURN_GUARDED_AS(call, caller, registration.node->lifetimes,
                          forget_registration(registration, call), (void)0);
 }
 

@@ -1,15 +1,8 @@
 #include "lifetime/tracking.h"
 
-#include "debug/ended.h"
-
 enum {
     MOST_CITED_HOLDS = 8
 };
-
-bool wr_lifetimes_enter(wr_guard *guard, const weir_lifetimes *lifetimes, const char *name,
-                        const void *caller) {
-    return wr_guard_enter(guard, NULL, &lifetimes->context, name, caller);
-}
 
 void wr_track_hold(weir_hold hold) {
     wr_tracker *tracker = wr_tracker_of(&hold.node->lifetimes->context);

@@ -3,11 +3,8 @@
 #define WR_LIFETIME_TRACKING_H
 
 #include "debug/guarded.h"
+#include "debug/holdings.h"
 #include "lifetime/state.h"
-
-// The family `wr_lifetimes` of debug/guarded.h.
-WR_COLD bool wr_lifetimes_enter(wr_guard *guard, const weir_lifetimes *lifetimes, const char *name,
-                                const void *caller);
 
 // The instance of a scope, registration, hold or event, however stale. NULL if that is zeroed.
 #define WR_LIFETIMES_OF(reference) ((reference).node ? (reference).node->lifetimes : NULL)

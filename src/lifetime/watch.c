@@ -1,6 +1,5 @@
 #include "lifetime/watch.h"
 
-#include "debug/ended.h"
 #include "lifetime/scope.h"
 
 void wr_lifetimes_add_provider(weir_lifetimes *lifetimes, wr_scope_provider *provider) {

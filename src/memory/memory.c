@@ -58,7 +58,7 @@ size_t wr_memory_use_buffer(wr_memory *memory, void *start, size_t size, bool ha
     uint32_t *table = (uint32_t *)(void *)(records + record_count);
     uintptr_t base = wr_align_up((uintptr_t)(table + most_units), WEIR_IMPL_UNIT);
     size_t taken = base - (uintptr_t)start;
-    size_t bytes = wr_align_down(size - wr_min(taken, size), WEIR_IMPL_UNIT);
+    size_t bytes = wr_align_down(wr_sub_or_zero(size, taken), WEIR_IMPL_UNIT);
     if (bytes) {
         *buffer = (wr_buffer){.region = {.range = {base, 0, table, records},
                                          .records_used = 1,

@@ -278,7 +278,7 @@ static bool has_room_after(const wr_span *span, size_t wanted) {
 bool wr_reservation_resize(wr_span *span, size_t bytes, weir_impl_range *range) {
     wr_region *region = &reservation.region;
     wr_process_enter(WR_LOCK_MEMORY);
-    size_t gain = bytes - wr_min(bytes, span->bytes);
+    size_t gain = wr_sub_or_zero(bytes, span->bytes);
     bool has_room = reserve_spare_records() && has_room_after(span, gain);
     size_t clean_before = reservation.clean.bytes;
     while (has_room && span->bytes != bytes) {

@@ -21,7 +21,7 @@ static weir_status lend_batch(weir_pool *pool, void **objects, size_t count, con
         wr_pool_prepare_gets(pool, count, call);
     }
     check_next_idle(pool, count, call);
-    size_t missing = count - wr_min(count, wr_idle_count(pool));
+    size_t missing = wr_sub_or_zero(count, wr_idle_count(pool));
     weir_status status = wr_pool_check_open(pool, call);
     if (status == WEIR_OK && missing) {
         status = wr_objects_build_idle(pool, count, WEIR_NO_LIMIT, call);
@@ -50,13 +50,7 @@ static weir_status lend_batch(weir_pool *pool, void **objects, size_t count, con
 
 WR_NOINLINE static weir_status get_batch_slowly(weir_pool *pool, void **objects, size_t count,
                                                 const char *call, const void *caller) {
-    wr_call entered;
-    weir_status status = wr_pool_enter(pool, &entered, call, caller);
-    if (status == WEIR_OK) {
-        status = lend_batch(pool, objects, count, call);
-        wr_call_leave(&entered);
-    }
-    return status;
+    WR_RETURN_GUARDED_AS(call, caller, pool, lend_batch(pool, objects, count, call), (void)0);
 }
 
 weir_status weir_pool_get_batch(weir_pool *pool, void **objects, size_t count) {
@@ -89,6 +83,9 @@ weir_status weir_pool_get_batch(weir_pool *pool, void **objects, size_t count) {
 // it ahead of its turn.
 static weir_status end_leases(weir_pool *pool, void *const *objects, size_t count,
                               const char *call) {
+    for (size_t i = 0; wr_pool_tracker(pool) && i < count; i++) {
+        wr_pool_check_bounds(pool, objects[i], call);
+    }
     for (size_t i = 0; i < count; i++) {
         weir_status status = wr_lease_check(pool, objects[i]);
         if (status != WEIR_OK) {
@@ -111,16 +108,7 @@ static weir_status end_leases(weir_pool *pool, void *const *objects, size_t coun
 WR_NOINLINE static weir_status release_batch_slowly(weir_pool *pool, void *const *objects,
                                                     size_t count, const char *call,
                                                     const void *caller) {
-    wr_call entered;
-    weir_status status = wr_pool_enter(pool, &entered, call, caller);
-    if (status == WEIR_OK) {
-        for (size_t i = 0; entered.tracker && i < count; i++) {
-            wr_pool_check_bounds(pool, objects[i], call);
-        }
-        status = end_leases(pool, objects, count, call);
-        wr_call_leave(&entered);
-    }
-    return status;
+    WR_RETURN_GUARDED_AS(call, caller, pool, end_leases(pool, objects, count, call), (void)0);
 }
 
 // Pushes above the top of the stack, and returns how many objects passed the inline checks.
@@ -160,24 +148,22 @@ weir_status weir_pool_release_batch(weir_pool *pool, void *const *objects, size_
     return release_batch_slowly(pool, objects, count, __func__, WR_CALLER);
 }
 
-weir_status weir_pool_release_all(weir_pool *pool) {
-    wr_call entered;
-    weir_status status = wr_pool_enter(pool, &entered, __func__, WR_CALLER);
-    if (status != WEIR_OK) {
-        return status;
-    }
+static weir_status end_every_lease(weir_pool *pool, const char *call) {
     bool refused = false;
     for (void *object = NULL; (object = wr_pool_next_in_use(pool, object));) {
-        if (WEIR_UNLIKELY(entered.tracker)) {
-            wr_pool_check_bounds(pool, object, __func__);
+        if (WEIR_UNLIKELY(wr_pool_tracker(pool))) {
+            wr_pool_check_bounds(pool, object, call);
         }
         wr_slot_state state = wr_state_of(pool, object);
         if (state == WR_LIVE) {
             refused |= weir_impl_end_lease(pool, object, pool->fast.on_release) != WEIR_OK;
         } else if (state == WR_DAMAGED) {
-            wr_slot_refuse(pool, WEIR_ERR_DAMAGED, __func__, object);
+            wr_slot_refuse(pool, WEIR_ERR_DAMAGED, call, object);
         }
     }
-    wr_call_leave(&entered);
     return refused ? WEIR_ERR_REFUSED : WEIR_OK;
+}
+
+weir_status weir_pool_release_all(weir_pool *pool) {
+    WR_RETURN_GUARDED(pool, pool ? end_every_lease(pool, __func__) : WEIR_ERR_NULL);
 }

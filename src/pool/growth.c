@@ -21,7 +21,7 @@ static size_t slab_bytes(const weir_pool *pool, size_t slots) {
 
 static size_t slots_in(const weir_pool *pool, size_t bytes) {
     size_t first = wr_slab_first_at(pool, 0, wr_min(bytes / pool->stride, WR_MAX_SLAB_SLOTS));
-    return (bytes - wr_min(first + SLAB_TAIL, bytes)) / pool->stride;
+    return wr_sub_or_zero(bytes, first + SLAB_TAIL) / pool->stride;
 }
 
 // Each slab adds up to half of what the pool has. That stops at a size which a trim can still hope
@@ -44,8 +44,7 @@ static size_t target_bytes(const weir_pool *pool, size_t held, size_t wanted) {
 
 static wr_span *take_slab(weir_pool *pool, size_t held, size_t wanted) {
     size_t usable = held - pool->unusable;
-    size_t most =
-        wr_min(pool->max_objects - wr_min(usable, pool->max_objects), WR_MAX_SLOTS - held);
+    size_t most = wr_min(wr_sub_or_zero(pool->max_objects, usable), WR_MAX_SLOTS - held);
     most = wr_max(wr_min(most, WR_MAX_SLAB_SLOTS), 1);
     size_t slots = wr_max(wr_min(slots_in(pool, target_bytes(pool, held, wanted)), most), 1);
     bool is_large = held + wanted > wr_max(HUGE_SLABS_FROM / pool->stride, 1);

@@ -127,20 +127,21 @@ static inline weir_status release_by_handle(weir_pool *pool, weir_handle handle,
     if (object && wr_lease_check(pool, object) == WEIR_ERR_DAMAGED) {
         status = WEIR_ERR_DAMAGED;
     }
-    return status == WEIR_ERR_STALE ? wr_pool_refuse_stale(pool, handle, call)
-                                    : wr_slot_refuse(pool, status, call, object);
+    return status == WEIR_ERR_STALE
+               ? wr_report_ended(&pool->context, status, call, handle.bits, "got at", "released at")
+               : wr_slot_refuse(pool, status, call, object);
+}
+
+static weir_status check_and_release_by_handle(weir_pool *pool, weir_handle handle,
+                                               const char *call) {
+    wr_pool_check_bounds(pool, slot_in_place(pool, (uint32_t)handle.bits), call);
+    return release_by_handle(pool, handle, call);
 }
 
 WR_NOINLINE static weir_status release_by_handle_tracked(weir_pool *pool, weir_handle handle,
                                                          const char *call, const void *caller) {
-    wr_call entered;
-    weir_status status = wr_pool_enter(pool, &entered, call, caller);
-    if (status == WEIR_OK) {
-        wr_pool_check_bounds(pool, slot_in_place(pool, (uint32_t)handle.bits), call);
-        status = release_by_handle(pool, handle, call);
-        wr_call_leave(&entered);
-    }
-    return status;
+    WR_RETURN_GUARDED_AS(call, caller, pool, check_and_release_by_handle(pool, handle, call),
+                         (void)0);
 }
 
 weir_status weir_impl_pool_release_handle(weir_pool *pool, weir_handle handle) {

@@ -208,11 +208,5 @@ static weir_status discard_object(weir_pool *pool, void *object, const char *cal
 }
 
 weir_status weir_pool_discard(weir_pool *pool, void *object) {
-    wr_call entered;
-    weir_status status = wr_pool_enter(pool, &entered, __func__, WR_CALLER);
-    if (status == WEIR_OK) {
-        status = discard_object(pool, object, __func__);
-        wr_call_leave(&entered);
-    }
-    return status;
+    WR_RETURN_GUARDED(pool, pool ? discard_object(pool, object, __func__) : WEIR_ERR_NULL);
 }

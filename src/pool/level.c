@@ -5,24 +5,24 @@
 #include "pool/tables.h"
 #include "pool/tracking.h"
 
-weir_status weir_pool_reserve(weir_pool *pool, size_t capacity) {
-    wr_call entered;
-    weir_status status = wr_pool_enter(pool, &entered, __func__, WR_CALLER);
-    if (status != WEIR_OK) {
-        return status;
-    }
-    status = wr_pool_check_open(pool, __func__);
-    status = status == WEIR_OK ? wr_pool_reserve(pool, capacity, __func__) : status;
+static weir_status reserve_capacity(weir_pool *pool, size_t capacity, const char *call) {
+    weir_status status = wr_pool_check_open(pool, call);
+    status = status == WEIR_OK ? wr_pool_reserve(pool, capacity, call) : status;
     if (status == WEIR_OK) {
         pool->reserved = wr_max(pool->reserved, capacity);
-    } else if (status == WEIR_ERR_CAP) {
-        wr_report(&pool->context, status, __func__, NULL);
     }
-    wr_call_leave(&entered);
-    return status;
+    return status == WEIR_ERR_CAP ? wr_report(&pool->context, status, call, NULL) : status;
+}
+
+weir_status weir_pool_reserve(weir_pool *pool, size_t capacity) {
+    WR_RETURN_GUARDED(pool, pool ? reserve_capacity(pool, capacity, __func__) : WEIR_ERR_NULL);
 }
 
 static weir_status prewarm(weir_pool *pool, size_t idle, weir_limit limit, const char *call) {
+    weir_status status = wr_pool_check_open(pool, call);
+    if (status != WEIR_OK) {
+        return status;
+    }
     if (idle > pool->keeps) {
         return wr_report(&pool->context, WEIR_ERR_POLICY, call, NULL);
     }
@@ -30,20 +30,13 @@ static weir_status prewarm(weir_pool *pool, size_t idle, weir_limit limit, const
         return WEIR_OK;
     }
     wr_pool_drop_spares(pool, call);
-    weir_status status = wr_objects_build_idle(pool, idle, limit, call);
+    status = wr_objects_build_idle(pool, idle, limit, call);
     pool->reserved = wr_max(pool->reserved, pool->objects);
     return status == WEIR_ERR_CAP ? wr_report(&pool->context, status, call, NULL) : status;
 }
 
 weir_status weir_pool_prewarm(weir_pool *pool, size_t idle, weir_limit limit) {
-    wr_call entered;
-    weir_status status = wr_pool_enter(pool, &entered, __func__, WR_CALLER);
-    if (status == WEIR_OK) {
-        status = wr_pool_check_open(pool, __func__);
-        status = status == WEIR_OK ? prewarm(pool, idle, limit, __func__) : status;
-        wr_call_leave(&entered);
-    }
-    return status;
+    WR_RETURN_GUARDED(pool, pool ? prewarm(pool, idle, limit, __func__) : WEIR_ERR_NULL);
 }
 
 // A trim first empties slabs that are larger than what it keeps, so that the rest end up in small
@@ -201,27 +194,16 @@ static weir_status trim(weir_pool *pool, size_t keep, weir_limit limit, const ch
         wr_tables_shrink(pool);
     }
     // The tables that the pool outgrew may have left as much again resident.
-    wr_memory_purge(&pool->memory, 2 * (bytes - wr_min(bytes, pool->context.bytes)));
+    wr_memory_purge(&pool->memory, 2 * (wr_sub_or_zero(bytes, pool->context.bytes)));
     wr_pool_set_limits(pool);
     pool->trimming = false;
     return status;
 }
 
-static weir_status enter_and_trim(weir_pool *pool, size_t keep, weir_limit limit, const char *call,
-                                  const void *caller) {
-    wr_call entered;
-    weir_status status = wr_pool_enter(pool, &entered, call, caller);
-    if (status == WEIR_OK) {
-        status = trim(pool, keep, limit, call);
-        wr_call_leave(&entered);
-    }
-    return status;
-}
-
 weir_status weir_pool_trim(weir_pool *pool, size_t keep, weir_limit limit) {
-    return enter_and_trim(pool, keep, limit, __func__, WR_CALLER);
+    WR_RETURN_GUARDED(pool, pool ? trim(pool, keep, limit, __func__) : WEIR_ERR_NULL);
 }
 
 weir_status weir_pool_clear(weir_pool *pool) {
-    return enter_and_trim(pool, 0, WEIR_NO_LIMIT, __func__, WR_CALLER);
+    WR_RETURN_GUARDED(pool, pool ? trim(pool, 0, WEIR_NO_LIMIT, __func__) : WEIR_ERR_NULL);
 }

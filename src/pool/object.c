@@ -103,7 +103,7 @@ static void destroy_newest(weir_pool *pool, size_t count, const char *call) {
 weir_status wr_objects_build_idle(weir_pool *pool, size_t idle, weir_limit limit,
                                   const char *call) {
     wr_deadline deadline = wr_deadline_start(&pool->context, limit);
-    size_t wanted = idle - wr_min(idle, wr_idle_count(pool));
+    size_t wanted = wr_sub_or_zero(idle, wr_idle_count(pool));
     if (wanted > pool->max_objects - pool->objects) {
         return WEIR_ERR_CAP;
     }

@@ -33,7 +33,7 @@ _Static_assert(sizeof(weir_pool) <= WR_LOW_BLOCK_BYTES, "a pool must fit a low b
 
 static size_t buffer_slots(const weir_pool *pool, size_t buffer_size) {
     size_t fixed = WEIR_IMPL_BUFFER_BASE + pool->hooks.type.alignment;
-    size_t rest = buffer_size - wr_min(fixed, buffer_size);
+    size_t rest = wr_sub_or_zero(buffer_size, fixed);
     return rest / (pool->stride + WEIR_IMPL_BUFFER_PER_OBJECT);
 }
 
@@ -288,14 +288,5 @@ static weir_status destroy_unless_busy(weir_pool *pool, const char *call) {
 }
 
 weir_status weir_pool_destroy(weir_pool *pool) {
-    if (!pool) {
-        return WEIR_OK;
-    }
-    wr_call entered;
-    weir_status status = wr_pool_enter(pool, &entered, __func__, WR_CALLER);
-    if (status == WEIR_OK) {
-        status = destroy_unless_busy(pool, __func__);
-        wr_call_leave(&entered);
-    }
-    return status;
+    WR_RETURN_GUARDED(pool, pool ? destroy_unless_busy(pool, __func__) : WEIR_OK);
 }

@@ -14,7 +14,7 @@ void wr_pool_set_limits(weir_pool *pool) {
     weir_impl_pool *fast = &pool->fast;
     void **end = pool->entries + pool->tables.entries;
     bool is_open = !pool->oldest_first && !pool->is_inline_shut && !pool->closing;
-    size_t below_peak = pool->objects - wr_min(pool->peak, pool->objects);
+    size_t below_peak = wr_sub_or_zero(pool->objects, pool->peak);
     size_t room = is_open && !pool->last_leases ? wr_min(pool->keeps, pool->tables.entries) : 0;
     fast->floor = is_open ? pool->entries + wr_max(wr_stack_floor(pool, WR_IDLE), below_peak) : end;
     fast->ceiling = pool->entries + room;
@@ -23,8 +23,7 @@ void wr_pool_set_limits(weir_pool *pool) {
     fast->plain_reach = is_plain ? fast->reach : 0;
     fast->plain_frames = is_plain ? fast->frames : NULL;
     uint64_t reach = fast->reach;
-    size_t vacant_below_peak =
-        pool->objects + pool->vacant - wr_min(pool->peak, pool->objects + pool->vacant);
+    size_t vacant_below_peak = wr_sub_or_zero(pool->objects + pool->vacant, pool->peak);
     pool->rebuild_floor = pool->rebuilds_plainly && !is_plain
                               ? wr_max(wr_stack_floor(pool, WR_VACANT), vacant_below_peak)
                               : SIZE_MAX;
@@ -131,7 +130,7 @@ void *wr_stack_take(weir_pool *pool, wr_slot_state stack) {
     wr_stack_marks *marks = &pool->marks[stack];
     size_t count = wr_stack_count(pool, stack);
     if (!pool->oldest_first && wr_stack_floor(pool, stack) >= count) {
-        size_t from = count - wr_min(count, MARK_AHEAD);
+        size_t from = wr_sub_or_zero(count, MARK_AHEAD);
         while (marks->marked_from > from) {
             wr_slot_mark(pool, *wr_stack_entry(pool, stack, --marks->marked_from), true);
         }

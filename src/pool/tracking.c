@@ -137,7 +137,7 @@ void wr_pool_note_header(weir_pool *pool, const void *object) {
 void wr_pool_lend_tracked(weir_pool *pool, void *object, const char *call) {
     wr_tracker *tracker = wr_pool_tracker(pool);
     size_t size = pool->hooks.type.size;
-    size_t missed = pool->spare - wr_min(wr_idle_count(pool) + pool->delayed, pool->spare);
+    size_t missed = wr_sub_or_zero(pool->spare, wr_idle_count(pool) + pool->delayed);
     pool->spare -= missed;
     pool->misses += missed;
     wr_margins margins = {.after =
@@ -238,14 +238,4 @@ void wr_pool_drop_spares(weir_pool *pool, const char *call) {
             wr_object_destroy_idle(pool, *wr_stack_entry(pool, WR_IDLE, 0), call);
         }
     }
-}
-
-weir_status wr_pool_refuse_stale(weir_pool *pool, weir_handle handle, const char *call) {
-    wr_tracker *tracker = wr_pool_tracker(pool);
-    if (!tracker) {
-        return wr_report(&pool->context, WEIR_ERR_STALE, call, NULL);
-    }
-    wr_ending ending = wr_ending_find(tracker, handle.bits);
-    const wr_cited_stack stacks[] = {{"got at", ending.taken}, {"released at", ending.ended}};
-    return wr_report_citing(&pool->context, WEIR_ERR_STALE, call, NULL, NULL, stacks, 2);
 }

@@ -6,19 +6,11 @@
 #ifndef WR_POOL_TRACKING_H
 #define WR_POOL_TRACKING_H
 
-#include "debug/debug.h"
+#include "debug/guarded.h"
 #include "pool/state.h"
 
 static inline wr_tracker *wr_pool_tracker(const weir_pool *pool) {
     return wr_tracker_of(&pool->context);
-}
-
-// wr_call_enter for a pool that may be NULL. The call must be left only after WEIR_OK.
-static inline weir_status wr_pool_enter(const weir_pool *pool, wr_call *entered, const char *call,
-                                        const void *caller) {
-    return !pool                                                  ? WEIR_ERR_NULL
-           : wr_call_enter(&pool->context, entered, call, caller) ? WEIR_OK
-                                                                  : WEIR_ERR_WRONG_THREAD;
 }
 
 // The idle objects as the counts give them.
@@ -52,8 +44,5 @@ bool wr_pool_vacate_tracked(weir_pool *pool, void *object);
 
 // Ends every delay and destroys the spare objects. For any pool.
 void wr_pool_drop_spares(weir_pool *pool, const char *call);
-
-// Reports and returns WEIR_ERR_STALE, with where that lease ended. For any pool.
-WR_COLD weir_status wr_pool_refuse_stale(weir_pool *pool, weir_handle handle, const char *call);
 
 #endif

@@ -145,8 +145,7 @@ static void sample_own_memory(weir_recorder *recorder) {
     if (wr_max(own_bytes, last) - wr_min(own_bytes, last) > last / 16) {
         size_t for_elements = wr_inspect_runtime(recorder->runtime).element_own_bytes;
         recorder->last_own_bytes = own_bytes;
-        wr_trace_own_memory(&recorder->trace, own_bytes,
-                            own_bytes - wr_min(own_bytes, for_elements));
+        wr_trace_own_memory(&recorder->trace, own_bytes, wr_sub_or_zero(own_bytes, for_elements));
     }
 }
 

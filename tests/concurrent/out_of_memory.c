@@ -3,7 +3,7 @@
 
 enum {
     OBJECTS = 200,
-    OBJECT_SIZE = 5000, // so that there are more slabs than a thread's first filter holds
+    OBJECT_SIZE = 5000, // so that there are more slabs than a thread's first map of frames holds
 };
 
 static bool with_hook;
@@ -53,7 +53,7 @@ static void *allocate_unless_starved(size_t size, size_t alignment, void *user) 
     return starved ? NULL : test_env().allocator.allocate(size, alignment, user);
 }
 
-// First with no cache, which clear took away, and then with a filter that cannot grow.
+// First with no cache, which clear took away, and then with a map of frames that cannot grow.
 static void releases_and_reuse_need_no_memory(void **state) {
     weir_concurrent_pool_desc desc = {.object_size = OBJECT_SIZE, .shared_env = test_env()};
     desc.shared_env.allocator.allocate = allocate_unless_starved;

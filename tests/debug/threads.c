@@ -21,7 +21,7 @@ static void *first_object;
 static weir_diagnostics logging;
 
 // A diagnostic callback is the one hook that every kind of instance has.
-static void hold_the_door(const weir_diagnostic *diagnostic, void *user) {
+static void intrude_meanwhile(const weir_diagnostic *diagnostic, void *user) {
     if (diagnostic->status == WEIR_ERR_WRONG_THREAD) {
         logging.report(diagnostic, logging.user);
     } else {
@@ -37,7 +37,7 @@ static void a_second_thread_inside_is_refused_with_both_calls(void **state) {
         }
         site inside;
         open_lender_on(kind, 32,
-                       (weir_env){.diagnostics.report = hold_the_door, .debug = WEIR_DEBUG_ON});
+                       (weir_env){.diagnostics.report = intrude_meanwhile, .debug = WEIR_DEBUG_ON});
         first_object = lend(NULL);
         assert_status(take_back((char *)first_object + 8, &inside), WEIR_ERR_INTERIOR);
         assert_status(intruder_status, WEIR_ERR_WRONG_THREAD);

@@ -6,7 +6,7 @@ static const struct {
     const char *name;
     const char *art;
     SDL_Rect box;
-} plans[SOURCE_COUNT] = {
+} screen_specs[SOURCE_COUNT] = {
     [PAUSE] = {"Pause", ART_PANEL, {300, 170, 360, 220}},
     [SHOP] = {"Shop", ART_PANEL, {50, 62, 860, 446}},
     [INVENTORY] = {"Inventory", ART_PANEL, {260, 90, 440, 380}},
@@ -34,7 +34,7 @@ static bool add_child_pools(const Ui *ui, SourceId id, Widget *widget, weir_inst
 
 static void *instantiate(const weir_build *build, void *user) {
     const ScreenContext *context = user;
-    Widget *widget = widget_create(context->ui->renderer, plans[context->id].box);
+    Widget *widget = widget_create(context->ui->renderer, screen_specs[context->id].box);
     if (!widget) {
         return NULL;
     }
@@ -129,8 +129,8 @@ static void destroy(void *object, void *user) {
 bool screens_register(Ui *ui) {
     for (int id = PAUSE; id < SOURCE_COUNT; id++) {
         ui->contexts[id] = (ScreenContext){ui, (SourceId)id};
-        weir_source_desc desc = {.name = plans[id].name,
-                                 .asset_key = plans[id].art,
+        weir_source_desc desc = {.name = screen_specs[id].name,
+                                 .asset_key = screen_specs[id].art,
                                  .max_live = id <= HUD ? 1 : 0,
                                  .unique = id == BATTERY_BAR,
                                  .instantiate = instantiate,

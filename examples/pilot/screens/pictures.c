@@ -71,15 +71,15 @@ const ViewClass photo_tile_class = {"PhotoTile", VIEW_ROW, sizeof(PhotoTile), bu
 
 static GtkWidget *build_photos(View *view) {
     GtkWidget *root = page(view);
-    GtkWidget *shelves = column(GAP);
-    gtk_container_set_border_width(GTK_CONTAINER(shelves), GAP / 2);
-    add(root, scrolled(shelves));
+    GtkWidget *grid = column(GAP);
+    gtk_container_set_border_width(GTK_CONTAINER(grid), GAP / 2);
+    add(root, scrolled(grid));
     weir_child_pool tiles =
         app_create_rows(view, PHOTO_TILE, (weir_child_pool_desc){.stay_attached = true});
-    GtkWidget *shelf = NULL;
+    GtkWidget *line = NULL;
     for (guint i = 0; i < PHOTO_COUNT; i++) {
-        shelf = i % PHOTOS_ACROSS ? shelf : add(shelves, row(GAP / 2));
-        app_add_row(tiles, shelf, i);
+        line = i % PHOTOS_ACROSS ? line : add(grid, row(GAP / 2));
+        app_add_row(tiles, line, i);
     }
     return root;
 }
