@@ -115,10 +115,11 @@ static bool instantiate(const build_job *job) {
     wr_element *element = job->element;
     weir_source *source = job->source;
     weir_runtime *runtime = source->runtime;
-    weir_build build = {.instance = {runtime, element->id},
-                        .scope = wr_scope_with_id(runtime->desc.lifetimes, element->id),
-                        .asset = weir_assets_get(runtime->desc.assets, element->asset),
-                        .argument = job->argument};
+    weir_build build = {
+        .instance = {runtime, element->id},
+        .scope = wr_scope_with_id(runtime->desc.lifetimes, element->id),
+        .asset = element->asset.bits ? weir_assets_get(runtime->desc.assets, element->asset) : NULL,
+        .argument = job->argument};
     runtime->builds++;
     runtime->budget.promised_bytes += job->expected_bytes;
     wr_measurement measurement = wr_begin_work(source);

@@ -11,10 +11,6 @@
 
 #include <inttypes.h>
 
-static bool has_ceiling(const weir_runtime *runtime) {
-    return runtime->budget.limits.now.ceiling_bytes != SIZE_MAX;
-}
-
 static bool fits_under_ceiling(const weir_runtime *runtime, size_t bytes) {
     size_t ceiling = runtime->budget.limits.now.ceiling_bytes;
     return bytes <= ceiling && !wr_exceeds(runtime, WR_ALL_BYTES, ceiling - bytes, SIZE_MAX);
@@ -84,7 +80,7 @@ static bool settle_at_once(weir_runtime *runtime) {
 
 bool wr_settle_for_room(weir_source *source) {
     weir_runtime *runtime = source->runtime;
-    return has_ceiling(runtime) &&
+    return wr_has_ceiling(runtime) &&
            !fits_under_ceiling(runtime, runtime->builds ? bytes_to_build(source)
                                                         : bytes_to_build_family(source)) &&
            settle_at_once(runtime);
@@ -126,7 +122,7 @@ weir_status wr_make_room(weir_source *source, const char *call) {
     if (runtime->budget.limits.now.count_active && !runtime->sweeping && !runtime->builds) {
         make_room_under_marks(source);
     }
-    if (!has_ceiling(runtime) ||
+    if (!wr_has_ceiling(runtime) ||
         (!runtime->builds && make_fit(runtime, bytes_to_build_family(source)) &&
          fits_under_ceiling(runtime, bytes_to_build(source)))) {
         return WEIR_OK;
@@ -142,12 +138,11 @@ weir_status wr_make_room(weir_source *source, const char *call) {
                              call);
 }
 
-weir_status wr_confirm_room(wr_element *element, const char *call) {
+weir_status wr_confirm_room_under_ceiling(wr_element *element, const char *call) {
     weir_runtime *runtime = wr_runtime_of(element);
     uint32_t version = element->version;
-    if (!has_ceiling(runtime) || make_fit(runtime, 0) ||
-        (settle_at_once(runtime) && make_fit(runtime, 0)) || element->version != version ||
-        !wr_may_destroy(element)) {
+    if (make_fit(runtime, 0) || (settle_at_once(runtime) && make_fit(runtime, 0)) ||
+        element->version != version || !wr_may_destroy(element)) {
         return WEIR_OK;
     }
     size_t bytes = element->bytes + wr_if_own_counts(runtime, wr_own_bytes_of(element));

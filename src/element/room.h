@@ -5,6 +5,10 @@
 
 #include "element/state.h"
 
+static inline bool wr_has_ceiling(const weir_runtime *runtime) {
+    return runtime->budget.limits.now.ceiling_bytes != SIZE_MAX;
+}
+
 // If the ceiling is in the way of building an element, settles those that are pending: they can be
 // neither lent nor evicted until then. Returns whether it did.
 bool wr_settle_for_room(weir_source *source);
@@ -15,7 +19,11 @@ weir_status wr_make_room(weir_source *source, const char *call);
 
 // The same for an entered element that has just been built or first activated, and may be larger
 // than was thought. On WEIR_ERR_CEILING it has been destroyed.
-weir_status wr_confirm_room(wr_element *element, const char *call);
+weir_status wr_confirm_room_under_ceiling(wr_element *element, const char *call);
+static inline weir_status wr_confirm_room(wr_element *element, const char *call) {
+    return wr_has_ceiling(wr_runtime_of(element)) ? wr_confirm_room_under_ceiling(element, call)
+                                                  : WEIR_OK;
+}
 
 // Whether weir is waiting for host code, such as its allocator, that it cannot evict from.
 bool wr_is_in_mid_change(const weir_runtime *runtime);

@@ -1,9 +1,5 @@
 #include "element/sizing.h"
 
-static bool uses_heap_counter(const weir_source *source) {
-    return source->runtime->gauge.heap_in_use && source->sizes.basis != WR_SIZE_FROM_MEASURE;
-}
-
 static void resize_element(wr_element *element, size_t bytes, wr_size_basis basis) {
     wr_sizes *sizes = &element->source->sizes;
     if (bytes) {
@@ -15,18 +11,8 @@ static void resize_element(wr_element *element, size_t bytes, wr_size_basis basi
     }
 }
 
-wr_measurement wr_begin_work(const weir_source *source) {
-    return wr_gauge_begin(&source->runtime->gauge, uses_heap_counter(source));
-}
-
-wr_spent wr_end_work(const weir_source *source, const wr_measurement *measurement) {
-    wr_spent spent = wr_gauge_end(&source->runtime->gauge, measurement);
-    source->runtime->stats.cost_ns += spent.ns;
-    return spent;
-}
-
 void wr_add_growth(wr_element *element, const wr_spent *spent) {
-    if (uses_heap_counter(element->source) && !wr_is_idle(element)) {
+    if (wr_uses_heap_counter(element->source) && !wr_is_idle(element)) {
         resize_element(element, element->bytes + spent->grown, WR_SIZE_FROM_HEAP);
     }
 }
@@ -44,7 +30,7 @@ void wr_element_measure(wr_element *element) {
     element->has_unique = size.nested_uniques > 0;
     if (size.bytes) {
         resize_element(element, size.bytes, WR_SIZE_FROM_MEASURE);
-    } else if (!uses_heap_counter(source)) {
+    } else if (!wr_uses_heap_counter(source)) {
         resize_element(element, size.nodes * source->runtime->desc.bytes_per_node,
                        WR_SIZE_FROM_NODES);
     } else if (element->object_stage > WR_NEVER_SHOWN || !desc->activate) {
@@ -153,7 +139,8 @@ void wr_set_leak_watching(weir_runtime *runtime, bool on) {
     wr_ledger_set(&runtime->ledger, on);
 
     // An allocator's cache counts a freed record as in use, and then hands it to the host unseen.
-    // That would blur the ledger, so no record is freed while it is on.
+    // That would blur a meter, so records are kept while the ledger is on, unless a budget needs
+    // their room. The default allocator has no meter, and so holds up under a budget too.
     runtime->spare_elements.most = runtime->spare_child_pools.most = runtime->spare_owners.most =
         runtime->spare_ledgers.most = on ? SIZE_MAX : WR_USUAL_SPARES;
 }

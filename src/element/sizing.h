@@ -12,10 +12,22 @@ static inline bool wr_needs_measuring(const weir_source *source) {
     return source->desc.measure || source->sizes.freed;
 }
 
+static inline bool wr_uses_heap_counter(const weir_source *source) {
+    return source->runtime->gauge.heap_in_use && source->sizes.basis != WR_SIZE_FROM_MEASURE;
+}
+
 // Around host code that builds or destroys an element. With the host's heap counter, what the heap
 // grows by meanwhile can then be added to its size.
-wr_measurement wr_begin_work(const weir_source *source);
-wr_spent wr_end_work(const weir_source *source, const wr_measurement *measurement);
+static inline wr_measurement wr_begin_work(const weir_source *source) {
+    return wr_gauge_begin(&source->runtime->gauge, wr_uses_heap_counter(source));
+}
+
+static inline wr_spent wr_end_work(const weir_source *source, const wr_measurement *measurement) {
+    wr_spent spent = wr_gauge_end(&source->runtime->gauge, measurement);
+    source->runtime->stats.cost_ns += spent.ns;
+    return spent;
+}
+
 void wr_add_growth(wr_element *element, const wr_spent *spent);
 
 // Has the tick say, once, that the source has no size, if it has none and a limit needs one.

@@ -1,6 +1,10 @@
 // weir's own memory: how much it is, that it is counted, and that it comes back.
 #include "fixture.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 enum {
     MANY = 3073 // just past a doubling of the tables, where an element's share is largest
 };
@@ -172,22 +176,72 @@ static void *build_list(const weir_build *build, void *user) {
     return rows;
 }
 
+static weir_source *add_list_and_rows(void) {
+    weir_source *list = NULL;
+    assert_ok(weir_source_create(
+        runtime, &(weir_source_desc){.name = "Row", .instantiate = build_row}, &row_source));
+    assert_ok(weir_source_create(
+        runtime, &(weir_source_desc){.name = "List", .instantiate = build_list}, &list));
+    return list;
+}
+
 static void a_heap_counter_is_exact_whichever_heap_it_counts(void **state) {
-    for (size_t variant = 0; variant < 3; variant++) {
-        rounding_bytes = variant == 2 ? 24 : 0;
-        begin_with(
-            (weir_runtime_desc){.heap_in_use = variant ? heap_with_weirs_memory : toolkits_heap});
-        weir_source *list = NULL;
-        assert_ok(weir_source_create(
-            runtime, &(weir_source_desc){.name = "Row", .instantiate = build_row}, &row_source));
-        assert_ok(weir_source_create(
-            runtime, &(weir_source_desc){.name = "List", .instantiate = build_list}, &list));
+    for (size_t variant = 0; variant < 4; variant++) {
+        rounding_bytes = variant == 3 ? 24 : 0;
+        weir_runtime_desc desc = {.heap_in_use =
+                                      variant < 2 ? toolkits_heap : heap_with_weirs_memory,
+                                  .env = test_env_on(variant ? HOST_MEMORY : DEFAULT_MEMORY)};
+        assert_ok(weir_runtime_create(&desc, &runtime));
+        weir_source *list = add_list_and_rows();
         weir_element open = open_in(list, NULL);
         assert_int_equal(weir_source_get_stats(list).now.busy_bytes, 40000);
         assert_int_equal(weir_source_get_stats(row_source).now.busy_bytes, 70000);
         assert_ok(weir_element_recover(open));
         end();
     }
+}
+
+static size_t heap_readings;
+
+// The toolkit's heap, and the C library's where that can be read.
+static size_t heap_with_libc(void *user) {
+    heap_readings++;
+#if defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 33)
+    return toolkit_bytes + mallinfo2().uordblks;
+#else
+    return toolkit_bytes;
+#endif
+}
+
+// Readings around each allocation would drift, as glibc's cache passes blocks to and from the host.
+// Up to seven blocks of each size come from that cache, and the rest are rounded up.
+static void the_default_allocator_is_left_out_of_a_counter_by_its_bytes(void **state) {
+    weir_runtime_desc desc = {.heap_in_use = heap_with_libc, .env = test_env_on(DEFAULT_MEMORY)};
+    desc.env.debug = WEIR_DEBUG_NEVER; // a tracker's memory is in that heap too
+    assert_ok(weir_runtime_create(&desc, &runtime));
+    weir_source *list = add_list_and_rows();
+    heap_readings = 0;
+    weir_element open = open_in(list, NULL);
+    assert_int_equal(heap_readings, 2 * (1 + 70));
+    assert_in_range(weir_source_get_stats(list).now.busy_bytes, 35000, 45000);
+    assert_ok(weir_element_recover(open));
+    end();
+}
+
+// A host's allocator may have such a cache too.
+static void no_record_is_freed_while_leaks_are_watched(void **state) {
+    begin_with((weir_runtime_desc){.heap_in_use = toolkits_heap});
+    weir_source *list = add_list_and_rows();
+    assert_ok(weir_source_set_policy(list, (weir_policy){WEIR_DESTROY_ON_RECOVERY, 0}));
+    for (int watched = 1; watched >= 0; watched--) {
+        assert_ok(weir_runtime_set_checks(runtime, &(weir_checks_desc){.rehearse = watched}));
+        weir_element open = open_in(list, NULL);
+        size_t blocks = host.blocks;
+        close_now(open);
+        assert_states(0, 0, 0, 0);
+        assert_int_equal(host.blocks == blocks, watched);
+    }
+    end();
 }
 
 static void a_byte_limit_says_once_that_a_source_has_no_size(void **state) {
@@ -273,6 +327,8 @@ int main(void) {
         TEST(a_few_survivors_do_not_keep_the_peak),
         TEST(the_marks_count_it),
         TEST(a_heap_counter_is_exact_whichever_heap_it_counts),
+        TEST(the_default_allocator_is_left_out_of_a_counter_by_its_bytes),
+        TEST(no_record_is_freed_while_leaks_are_watched),
         TEST(a_byte_limit_says_once_that_a_source_has_no_size),
         TEST(disposing_the_root_destroys_elements_that_never_used_their_scopes),
         TEST(a_lease_scope_that_was_disposed_by_hand_is_not_the_next_leases),

@@ -56,31 +56,16 @@ size_t wr_gauge_heap_level(const wr_gauge *gauge) {
     return level;
 }
 
-wr_measurement wr_gauge_begin(wr_gauge *gauge, bool wants_heap) {
-    wr_measurement measurement = {.claimed_ns = gauge->claimed_ns,
-                                  .reads_heap = gauge->heap_in_use &&
-                                                (wants_heap || gauge->open_heap_measurements)};
-    measurement.start_ns = wr_now_ns(gauge->clock) - gauge->overhead_ns;
-    if (measurement.reads_heap) {
-        gauge->open_heap_measurements++;
-        gauge->readers++;
-        measurement.level = wr_gauge_heap_level(gauge) - gauge->claimed_bytes;
-    }
-    return measurement;
+size_t wr_gauge_begin_heap(wr_gauge *gauge) {
+    gauge->open_heap_measurements++;
+    gauge->readers++;
+    return wr_gauge_heap_level(gauge) - gauge->claimed_bytes;
 }
 
-wr_spent wr_gauge_end(wr_gauge *gauge, const wr_measurement *measurement) {
-    wr_spent spent = {0};
-    if (measurement->reads_heap) {
-        gauge->open_heap_measurements--;
-        gauge->readers--;
-        size_t moved = wr_gauge_heap_level(gauge) - gauge->claimed_bytes - measurement->level;
-        gauge->claimed_bytes += moved;
-        spent.grown = moved <= PTRDIFF_MAX ? moved : 0;
-        spent.freed = moved <= PTRDIFF_MAX ? 0 : 0 - moved;
-    }
-    spent.whole_ns = wr_now_ns(gauge->clock) - gauge->overhead_ns - measurement->start_ns;
-    spent.ns = spent.whole_ns - (gauge->claimed_ns - measurement->claimed_ns);
-    gauge->claimed_ns += spent.ns;
-    return spent;
+size_t wr_gauge_end_heap(wr_gauge *gauge, size_t start_level) {
+    gauge->open_heap_measurements--;
+    gauge->readers--;
+    size_t moved = wr_gauge_heap_level(gauge) - gauge->claimed_bytes - start_level;
+    gauge->claimed_bytes += moved;
+    return moved;
 }

@@ -47,9 +47,29 @@ void wr_gauge_detach(wr_gauge *gauge, wr_context *const contexts[WR_METERED_CONT
 // There is a `heap_in_use`. Only differences have a meaning, and they wrap.
 size_t wr_gauge_heap_level(const wr_gauge *gauge);
 
+// Parts of the two below. The first returns the level to start from, and the second the change.
+size_t wr_gauge_begin_heap(wr_gauge *gauge);
+size_t wr_gauge_end_heap(wr_gauge *gauge, size_t start_level);
+
 // Measurements nest. The heap is read if it is wanted, here or by a measurement around this one.
 // That can be slow, and each rebuild pays for it, so it counts in the time.
-wr_measurement wr_gauge_begin(wr_gauge *gauge, bool wants_heap);
-wr_spent wr_gauge_end(wr_gauge *gauge, const wr_measurement *measurement);
+static inline wr_measurement wr_gauge_begin(wr_gauge *gauge, bool wants_heap) {
+    wr_measurement begun = {.claimed_ns = gauge->claimed_ns,
+                            .reads_heap = gauge->heap_in_use &&
+                                          (wants_heap || gauge->open_heap_measurements)};
+    begun.start_ns = wr_now_ns(gauge->clock) - gauge->overhead_ns;
+    begun.level = begun.reads_heap ? wr_gauge_begin_heap(gauge) : 0;
+    return begun;
+}
+
+static inline wr_spent wr_gauge_end(wr_gauge *gauge, const wr_measurement *begun) {
+    size_t moved = begun->reads_heap ? wr_gauge_end_heap(gauge, begun->level) : 0;
+    wr_spent spent = {.grown = moved <= PTRDIFF_MAX ? moved : 0,
+                      .freed = moved <= PTRDIFF_MAX ? 0 : 0 - moved};
+    spent.whole_ns = wr_now_ns(gauge->clock) - gauge->overhead_ns - begun->start_ns;
+    spent.ns = spent.whole_ns - (gauge->claimed_ns - begun->claimed_ns);
+    gauge->claimed_ns += spent.ns;
+    return spent;
+}
 
 #endif
