@@ -68,9 +68,9 @@ static void a_scene_that_is_never_left_is_permanent(void **state) {
     assert_leak("note", "Hud is in Level.unity, which nothing unloads.");
 }
 
-static void a_scene_that_is_left_once_gives_a_warning(void **state) {
+static void a_scene_that_is_left_once_gives_a_note(void **state) {
     put_game(ON_START(LOAD("\"Level\"")), "", ON_CLICK(LOAD("\"Menu\"")));
-    assert_leak("warning", "which Level.cs:2 can unload");
+    assert_leak("note", "which Level.cs:2 unloads and nothing loads again");
 }
 
 static void a_scene_that_comes_back_gives_an_error_however_it_is_named(void **state) {
@@ -104,7 +104,7 @@ static void the_inspector_may_name_the_scene(void **state) {
                    TEXT("%s%s",
                         holder(10, 0, "Level", again ? "  next: Level\n" : "  next: Menu\n"),
                         holder(20, 0, "Hud", "")));
-        assert_string_equal(severity(), again ? "error" : "warning");
+        assert_string_equal(severity(), again ? "error" : "note");
     }
 }
 
@@ -357,7 +357,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(without_scenes_a_leak_is_a_warning),
         TEST(a_scene_that_is_never_left_is_permanent),
-        TEST(a_scene_that_is_left_once_gives_a_warning),
+        TEST(a_scene_that_is_left_once_gives_a_note),
         TEST(a_scene_that_comes_back_gives_an_error_however_it_is_named),
         TEST(the_inspector_may_name_the_scene),
         TEST(an_additive_scene_goes_only_if_it_is_unloaded),

@@ -1,5 +1,6 @@
 #include "unity/build_scenes.h"
 
+#include "base/platform.h"
 #include "base/text.h"
 #include "unity/documents.h"
 
@@ -9,6 +10,20 @@ typedef struct Reader {
     bool is_enabled;
     UnityFile *scene;
 } Reader;
+
+// A scene that was deleted takes its .meta with it, and the build leaves it out.
+static UnityFile *absent_scene(Project *project, const char *path) {
+    Arena *arena = project->arena;
+    if (!starts_with(path, "Assets/") || !has_extension(path, ".unity") ||
+        !path_exists(project_path(arena, project, arena_printf(arena, "%s.meta", path)))) {
+        return NULL;
+    }
+    UnityFile *scene = NEW(arena, UnityFile);
+    scene->path = arena_printf(arena, "%s", path);
+    scene->inner = scene->path + strlen("Assets");
+    scene->kind = FILE_SCENE;
+    return scene;
+}
 
 // The GUID comes last and wins, since it survives a move. Old projects have only the path.
 static bool visit_field(const char *path, const char *value, uint32_t line, void *user) {
@@ -20,6 +35,7 @@ static bool visit_field(const char *path, const char *value, uint32_t line, void
         UnityFile *file = same(path, "m_Scenes[].path")
                               ? project_file_at(reader->project, value)
                               : project_file(reader->project, parse_guid(value).text);
+        file = file || !same(path, "m_Scenes[].path") ? file : absent_scene(reader->project, value);
         reader->scene = file && file->kind == FILE_SCENE ? file : reader->scene;
     } else if (!value && same(path, "m_Scenes[]")) {
         if (reader->is_enabled && reader->scene) {

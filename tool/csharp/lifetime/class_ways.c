@@ -38,8 +38,7 @@ static bool keeps_its_one_instance(Program *program, Class *class) {
     return false;
 }
 
-// Nothing places or spawns it. That shows it to be unused only where every scene has been read.
-static void explain_absence(Program *program, Subject *subject) {
+void explain_absence(Program *program, Subject *subject) {
     const Layouts *layouts = layouts_of(program->project);
     const UnityFile *script = subject->class->parts.items[0]->script->file;
     const UnityFile *unread = blind_spots(program)->unread;
@@ -97,8 +96,10 @@ void explore_component(Program *program, Subject *subject) {
     if (!is_placed && subject->ways.count == first_spawn) {
         add_mentions(program, subject);
     }
-    if (!has_way_from_another(subject) || scenes_of(program)->unread) {
+    if (!has_way_from_another(subject)) {
         explain_absence(program, subject);
+    } else {
+        subject->may_be_in_unread_scene = scenes_of(program)->unread;
     }
 }
 

@@ -1,27 +1,18 @@
 // What cuts an object's life short, and what lets it outlast its scene.
 #include "csharp/lifetime/lifetimes.h"
 
-#define KEEPER "DontDestroyOnLoad"
+#include "csharp/usage/entry_points.h"
+
 #define DESTROYERS "Destroy DestroyImmediate ReleaseInstance Despawn"
 
 // Each network library keeps its manager, and its own source is seldom in the project.
 #define KEPT_BASES "NetworkManager NetworkRoomManager"
 
-enum {
-    MAX_NESTING = 64
-};
-
-typedef struct Kept {
-    int64_t id;
-    Survival survival;
-    Spot keeper;
-} Kept;
-
-typedef ARRAY(Kept) KeptObjects;
-
 // From a GameObject, a transform or a root, back to the expression that it belongs to.
 static const Node *owner_of(const Node *expression) {
-    while (receiver_of(expression) && one_of(name_of(expression), "gameObject transform root")) {
+    while (receiver_of(expression) &&
+           one_of(name_of(expression),
+                  "gameObject GameObject transform Transform root NetworkObject")) {
         expression = receiver_of(expression);
     }
     return expression;
@@ -59,7 +50,7 @@ static bool withdraws(Judge *judge, const Node *call) {
                     !same(name_of(child(member, R_RETURNS)), "void");
     bool is_at_start = !argument_of(call, 1) && !may_wait && !is(function_around(call), N_LAMBDA) &&
                        is_called_from(judge, call, "Awake Start") &&
-                       timing_of((Spot){judge, member}).pace != PACE_OFTEN;
+                       timing_of((Spot){judge, call}).pace != PACE_OFTEN;
     for (const Node *each = call; member && each != member; each = parent_of(each)) {
         if (is(each, N_IF) &&
             (is_at_start || names_instance_slot(judge, child(each, R_CONDITION)))) {
@@ -69,21 +60,38 @@ static bool withdraws(Judge *judge, const Node *call) {
     return false;
 }
 
-// "if (persists)" is settled only by a property that this class gives one constant value.
-static Survival survival_at(Judge *judge, const Node *call) {
+// The flag of the object's own that must be set for a condition to hold; or NULL.
+static const Member *flag_needed_by(const Judge *judge, const Node *condition) {
+    for (condition = unwrap(condition);; condition = unwrap(child(condition, R_LEFT))) {
+        bool is_pair = is(condition, N_BINARY) && same(condition->text, "&&");
+        const Member *flag = bind(judge, is_pair ? child(condition, R_RIGHT) : condition).member;
+        if (flag && !is_static(flag) && same(name_of(flag->type), "bool")) {
+            return flag;
+        }
+        if (!is_pair) {
+            return NULL;
+        }
+    }
+}
+
+// "if (persists)" is settled by a property that this class gives one constant value, or else by
+// what each scene and prefab has saved.
+static Survival survival_at(Judge *judge, const Node *call, Endings *endings) {
     const Node *member = member_around(call);
     for (const Node *each = call; member && each && each != member; each = parent_of(each)) {
         const Member *flag = each->role == R_CONSEQUENCE
-                                 ? bind(judge, child(parent_of(each), R_CONDITION)).member
+                                 ? flag_needed_by(judge, child(parent_of(each), R_CONDITION))
                                  : NULL;
-        if (flag && !is_static(flag) && same(name_of(flag->type), "bool")) {
-            Nodes values = is(flag->declaration, N_FIELD)
-                               ? (Nodes){0}
-                               : values_of(judge, binding_of(flag), false);
-            const char *value = values.count == 1 ? spell(judge->arena, values.items[0]) : "";
-            return same(value, "true")    ? SURVIVES
-                   : same(value, "false") ? GOES_WITH_SCENE
-                                          : MAY_SURVIVE;
+        if (flag) {
+            Nodes results = is(flag->declaration, N_FIELD)
+                                ? (Nodes){0}
+                                : returns_of(judge->arena, flag->declaration);
+            const Node *result = results.count == 1 ? results.items[0] : NULL;
+            result = results.count || is(flag->declaration, N_FIELD) ? result : flag->value;
+            endings->flag = bind(judge, result).member ? bind(judge, result).member : flag;
+            return is_literal(result, "true")    ? SURVIVES
+                   : is_literal(result, "false") ? GOES_WITH_SCENE
+                                                 : MAY_SURVIVE;
         }
     }
     return SURVIVES;
@@ -93,7 +101,7 @@ static void read_keeping(Judge *judge, const Node *call, Endings *endings) {
     const Node *kept = argument_of(call, 0);
     const Member *field = bind(judge, owner_of(kept)).member;
     if (is_itself(judge, kept)) {
-        Survival survival = survival_at(judge, call);
+        Survival survival = survival_at(judge, call, endings);
         if (survival > endings->survival) {
             endings->survival = survival;
             endings->keeps_itself = (Spot){judge, call};
@@ -134,16 +142,33 @@ static bool is_never_called(const Judge *judge, const Node *call) {
            !child_of_kind(method, N_ATTRIBUTES) && !calls_to(judge->program, method)->count;
 }
 
+// Destroy(component) leaves the rest of the GameObject.
+static bool takes_only_a_component(const Judge *judge, const Node *call) {
+    const Node *victim = one_of(name_of(call), "Destroy DestroyImmediate") ? victim_of(call) : NULL;
+    return victim && owner_of(victim) == victim &&
+           (same(name_of(victim), "GetComponent") ||
+            may_be_component(type_of(judge, victim).class));
+}
+
+// A library offers ways to destroy its object, which the game may have no use for.
+static bool is_part_of_play(Judge *judge, const Node *call) {
+    const TypePart *part = part_around(judge, call);
+    const Node *member = member_around(call);
+    return !is_for_developers((Spot){judge, call}) && !is_only_in_development(call) &&
+           (!part->script->third_party || !member || !(member->modifiers & M_PUBLIC));
+}
+
 static void read_destruction(Judge *judge, const Node *call, Endings *endings) {
     const Node *victim = one_of(name_of(call), DESTROYERS) ? victim_of(call) : NULL;
     Spot *site = &endings->destroys_others;
     if ((victim && is_itself(judge, victim)) || is_inherited(judge, victim, "NetworkObject")) {
         site = withdraws(judge, call) || is_never_called(judge, call) ? NULL
                                                                       : &endings->destroys_itself;
-    } else if (one_of(type_of(judge, victim).name, "*Texture* Material Mesh Sprite AudioClip")) {
+    } else if (one_of(type_of(judge, victim).name, "*Texture* Material Mesh Sprite AudioClip") ||
+               takes_only_a_component(judge, call)) {
         site = NULL;
     }
-    if (site && !site->node) {
+    if (site && !site->node && is_part_of_play(judge, call)) {
         *site = (Spot){judge, call};
     }
 }
@@ -166,7 +191,7 @@ const Endings *endings_of_class(Program *program, Class *class) {
                    !one_of(name_of(member_around(*call)), "OnDestroy OnApplicationQuit")) {
             read_destruction(judge, *call, endings);
         } else if (!endings->survival && is_kept_by_helper(judge, *call)) {
-            endings->survival = survival_at(judge, *call);
+            endings->survival = survival_at(judge, *call, endings);
             endings->keeps_itself = (Spot){judge, *call};
         }
     }
@@ -180,7 +205,7 @@ const Endings *endings_of_class(Program *program, Class *class) {
     return endings;
 }
 
-Spot destruction_of(Program *program, const Class *class) {
+Spot destruction_of(Program *program, const Class *class, bool of_game_object) {
     Lifetimes *lifetimes = lifetimes_of(program);
     Arena *arena = program->arena;
     if (!lifetimes->has_destructions) {
@@ -191,15 +216,20 @@ Spot destruction_of(Program *program, const Class *class) {
             const Class *type = victim && !is_itself(call->judge, victim)
                                     ? type_of(call->judge, owner_of(victim)).class
                                     : NULL;
-            if (type && !same(name_of(member_around(call->node)), "OnDestroy")) {
+            if (type && !same(name_of(member_around(call->node)), "OnDestroy") &&
+                is_part_of_play(call->judge, call->node)) {
                 table_add(arena, &lifetimes->destructions, address_key(arena, type), call);
             }
         }
     }
     EACH(part, &class->parts) {
-        const Spot *call = table_get(&lifetimes->destructions, address_key(arena, (*part)->whole));
-        if (call) {
-            return *call;
+        const Pointers *calls =
+            table_all(&lifetimes->destructions, address_key(arena, (*part)->whole));
+        EACH(each, calls) {
+            const Spot *call = *each;
+            if (!of_game_object || !takes_only_a_component(call->judge, call->node)) {
+                return *call;
+            }
         }
     }
     return (Spot){0};
@@ -221,96 +251,4 @@ bool is_kept_as_made(Spot call) {
         }
     }
     return false;
-}
-
-static const KeptObjects *kept_in(Program *program, const UnityFile *file, int depth);
-
-static bool detaches_itself(const Class *class) {
-    bool found = false;
-    EACH(part, &class->parts) {
-        found = found || mentions((*part)->node, "SetParent parent");
-    }
-    return found;
-}
-
-// The engine keeps only an object that has no parent. A helper or a library is taken to see to
-// that.
-static void add_kept_by_script(Program *program, const Resident *script, KeptObjects *kept) {
-    const Layout *layout = layout_of(layouts_of(program->project), script->file);
-    Class *class = attached_class(program, script->what);
-    const Endings *endings = class ? endings_of_class(program, class) : &(Endings){0};
-    int64_t own = game_object_of(layout, script->id);
-    if (endings->survival &&
-        (endings->keeps_root || !attached_to(layout, own) || detaches_itself(class) ||
-         !same(name_of(endings->keeps_itself.node), KEEPER))) {
-        PUSH(program->arena, kept,
-             (Kept){endings->keeps_root ? top_of(layout, own, 0) : own, endings->survival,
-                    endings->keeps_itself});
-    }
-    EACH(each, &endings->kept_fields) {
-        const Member *field = *each;
-        for (size_t i = script->first_wire;
-             i < layout->wires.count && layout->wires.items[i].from == script->id; i++) {
-            const Wire *wire = &layout->wires.items[i];
-            if (wire->to && same(wire->field, field->name)) {
-                PUSH(program->arena, kept,
-                     (Kept){game_object_of(layout, wire->to),
-                            SURVIVES,
-                            {judge_of(program, class), field->declaration}});
-            }
-        }
-    }
-}
-
-static void add_kept_instance(Program *program, const Resident *instance, int depth,
-                              KeptObjects *kept) {
-    const Layout *source = layout_of(layouts_of(program->project), instance->what);
-    const KeptObjects *inner = kept_in(program, instance->what, depth + 1);
-    EACH(each, inner) {
-        if (!attached_to(source, each->id)) {
-            PUSH(program->arena, kept, (Kept){instance->id, each->survival, each->keeper});
-            return;
-        }
-    }
-}
-
-static int compare_kept(const void *left, const void *right) {
-    return COMPARE(((const Kept *)left)->id, ((const Kept *)right)->id);
-}
-
-static const KeptObjects *kept_in(Program *program, const UnityFile *file, int depth) {
-    Table *known = &lifetimes_of(program)->kept_objects;
-    KeptObjects *kept = table_get(known, file->path);
-    if (kept) {
-        return kept;
-    }
-    kept = NEW(program->arena, KeptObjects);
-    table_add(program->arena, known, file->path, kept);
-    KeptObjects found = {0};
-    const Layout *layout = layout_of(layouts_of(program->project), file);
-    EACH(resident, &layout->residents) {
-        if (resident->what->kind == FILE_SCRIPT) {
-            add_kept_by_script(program, resident, &found);
-        } else if (depth < MAX_NESTING) {
-            add_kept_instance(program, resident, depth, &found);
-        }
-    }
-    SORT(&found, compare_kept);
-    *kept = found;
-    return kept;
-}
-
-Survival survival_of(Program *program, const UnityFile *file, int64_t id, Spot *keeper) {
-    const KeptObjects *kept = kept_in(program->cache->first, file, 0);
-    const Layout *layout = layout_of(layouts_of(program->project), file);
-    for (int depth = 0; kept->count && id && depth < MAX_HIERARCHY_DEPTH; depth++) {
-        const Kept *found =
-            bsearch(&(Kept){.id = id}, kept->items, kept->count, sizeof(Kept), compare_kept);
-        if (found) {
-            *keeper = found->keeper;
-            return found->survival;
-        }
-        id = attached_to(layout, id);
-    }
-    return GOES_WITH_SCENE;
 }

@@ -15,7 +15,7 @@ Evidence evidence_at(const char *verb, Spot site) {
     const char *path = part_around(site.judge, site.node)->script->path;
     return (Evidence){arena_printf(site.judge->arena, "%s%s%s:%u", verb, *verb ? " " : "",
                                    file_name(path), (unsigned)site.node->line),
-                      path, site.node->line};
+                      path, site.node->line, false};
 }
 
 bool is_sample(const UnityFile *file) {
@@ -31,8 +31,7 @@ bool is_sample(const UnityFile *file) {
     return found;
 }
 
-// The class as the first build to have it does, since the graph is made of those.
-static Class *first_form_of(const Class *class) {
+Class *first_form_of(const Class *class) {
     const TypePart *part = class->parts.items[0];
     Program *first = class->program->cache->first;
     Pointers classes =
@@ -44,6 +43,12 @@ static Class *first_form_of(const Class *class) {
         }
     }
     return part->whole;
+}
+
+bool is_in_the_game(const Class *class) {
+    return !scenes_of(class->program)->all.count ||
+           presence_of(class->program, first_form_of(class), false)->is_used ||
+           presence_of(class->program, first_form_of(class), true)->is_used;
 }
 
 static void cite(Arena *arena, Lifetime *lifetime, Evidence evidence, const char *message) {
@@ -94,8 +99,14 @@ static Lifetime lifetime_by_scenes(Program *program, const Class *class, const P
     cite(arena, &lifetime, made, arena_printf(arena, "%s is made here.", class->name));
     cite(arena, &lifetime, worst->evidence,
          arena_printf(arena, "%s is %s here.", file_name(home->path),
-                      worst->fate == FATE_REPEATED ? "loaded" : "unloaded"));
+                      worst->fate == FATE_LEFT_ONCE ? "unloaded" : "loaded"));
     return lifetime;
+}
+
+// Code that destroys some objects of a kind is taken to mean those that are spawned.
+static Evidence early_end_of(const Presence *presence) {
+    return presence->destroyed.is_doubtful && !presence->repeated.clause ? (Evidence){0}
+                                                                         : presence->destroyed;
 }
 
 static Lifetime judge_presence(Program *program, const Class *class, const Presence *presence) {
@@ -112,7 +123,7 @@ static Lifetime judge_presence(Program *program, const Class *class, const Prese
                                      ? "is sample or test code that the game does not use"
                                      : "is in no scene of the game, and nothing there spawns it"});
     }
-    if (presence->cycle_start.clause) {
+    if (presence->cycle_start.clause && !presence->cycle_start.is_doubtful) {
         return made_and_destroyed(arena, class, presence->cycle_start, presence->cycle_end);
     }
     Lifetime by_scenes = lifetime_by_scenes(program, class, presence);
@@ -120,14 +131,14 @@ static Lifetime judge_presence(Program *program, const Class *class, const Prese
         return by_scenes;
     }
     if (presence->repeated.clause) {
-        bool may_go_unseen = presence->is_unplaced || !scenes_of(program)->all.count;
+        bool may_go_unseen = !scenes_of(program)->all.count;
         return shown_by(arena, class, may_go_unseen ? FATE_REPEATED : FATE_UNKNOWN,
                         presence->repeated);
     }
     if (by_scenes.fate == FATE_UNKNOWN) {
         return by_scenes;
     }
-    Evidence doubt = first_of(presence->doubt, presence->destroyed);
+    Evidence doubt = first_of(presence->doubt, early_end_of(presence));
     if (doubt.clause) {
         Lifetime lifetime =
             shown_by(arena, class, FATE_UNKNOWN,
@@ -184,7 +195,7 @@ static bool share_their_prefabs(Program *program, const Class *class, const Clas
 // What is spawned again and again but never destroyed, as in a pool, still goes with its scene.
 // In a scene without the holder, it has none to leak into, unless that one is permanent.
 static bool share_their_scenes(Program *program, const Presence *own, const Presence *other) {
-    if (other->is_kept || other->is_unplaced || own->destroyed.clause) {
+    if (other->is_kept || other->is_unplaced || early_end_of(own).clause) {
         return false;
     }
     bool meet = false;
@@ -219,7 +230,7 @@ Outliving compare_lives(Program *program, const Class *class, const Class *holde
     }
     bool holder_comes_and_goes =
         other->cycle_start.clause || (other->repeated.clause && !other->is_kept);
-    bool goes_early = own->destroyed.clause || (own->repeated.clause && own->is_unplaced);
+    bool goes_early = early_end_of(own).clause || (own->repeated.clause && own->is_unplaced);
     if (!holder_comes_and_goes && (goes_early || (other->is_kept && !other->repeated.clause) ||
                                    lifetime_of(program, holder).fate == FATE_PERMANENT)) {
         return OUTLIVES_IT;

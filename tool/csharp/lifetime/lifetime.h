@@ -8,7 +8,8 @@
 typedef enum Fate {
     FATE_UNUSED,    // the game never makes one
     FATE_PERMANENT, // it is made once, and lives until the game ends
-    FATE_UNKNOWN,   // the project does not show, or shows only that it dies once
+    FATE_LEFT_ONCE, // it goes with a scene that the game does not come back to
+    FATE_UNKNOWN,   // the project does not show, or shows only that code destroys it once
     FATE_REPEATED,  // the game makes and destroys it again and again
 } Fate;
 

@@ -17,6 +17,10 @@ size_t place_of_scene(const Scenes *scenes, const UnityFile *scene) {
     return (size_t)((void **)table_get(&scenes->places, scene->path) - scenes->all.items);
 }
 
+bool is_unread_scene(Program *program, const UnityFile *scene) {
+    return !scene->exists || layout_of(layouts_of(program->project), scene)->is_unread;
+}
+
 static bool read_number(const Node *node, int64_t *number) {
     char *end = NULL;
     *number = is(node, N_OTHER) ? strtoll(node->source, &end, 10) : 0;
@@ -58,9 +62,23 @@ static const Node *enum_named(Program *program, const char *name) {
     return table_get(known, name);
 }
 
+static bool is_active_scene(const Node *value) {
+    return one_of(name_of(value), "GetActiveScene scene loadedLevel*") && !is(value, N_IDENTIFIER);
+}
+
+static bool is_next_scene(Spot value) {
+    if (!is(value.node, N_BINARY) || !same(value.node->text, "+") ||
+        !is_literal(child(value.node, R_RIGHT), "1")) {
+        return false;
+    }
+    Values values = trace_value(value.judge, child(value.node, R_LEFT));
+    return values.count == 1 && is_active_scene(values.items[0].at.node);
+}
+
 // An enumerator is a build index where the call casts it, and otherwise a name.
-static void name_scene(Program *program, const Scenes *scenes, const Node *call, const Node *value,
+static void name_scene(Program *program, const Scenes *scenes, const Node *call, Spot spot,
                        Load *load) {
+    const Node *value = spot.node;
     const Layouts *layouts = layouts_of(program->project);
     const char *text = text_of_literal(program->arena, value);
     const Node *enumeration =
@@ -73,6 +91,8 @@ static void name_scene(Program *program, const Scenes *scenes, const Node *call,
     if (text) {
         const Pointers *named = scenes_named(layouts, text);
         load->scene = named->count ? named->items[0] : table_get(&layouts->by_address, text);
+        load->scene =
+            load->scene ? load->scene : table_get(&scenes->absent, path_stem(program->arena, text));
         EACH(each, named) {
             load->scene =
                 has_scene(scenes->used, place_of_scene(scenes, *each)) ? *each : load->scene;
@@ -82,9 +102,9 @@ static void name_scene(Program *program, const Scenes *scenes, const Node *call,
             (uint64_t)index < scenes->in_build.count ? scenes->in_build.items[index] : NULL;
         load->is_any_scene = !scenes->in_build.count;
     } else {
-        load->is_own_scene =
-            one_of(name_of(value), "GetActiveScene scene loadedLevel*") && !is(value, N_IDENTIFIER);
-        load->is_any_scene = !load->is_own_scene;
+        load->is_own_scene = is_active_scene(value);
+        load->is_next_scene = scenes->in_build.count && is_next_scene(spot);
+        load->is_any_scene = !load->is_own_scene && !load->is_next_scene;
     }
 }
 
@@ -149,7 +169,7 @@ static void read_load(Program *program, Scenes *scenes, Spot call) {
         if (target->field) {
             add_loads_of_field(program, scenes, target->field, load);
         } else {
-            name_scene(program, scenes, call.node, target->at.node, &load);
+            name_scene(program, scenes, call.node, target->at, &load);
             add_load(program->arena, scenes, load);
         }
     }
@@ -176,8 +196,9 @@ static void add_session_loads(Program *program, Scenes *scenes, const UnityFile 
         const Wire *wire = *each;
         if (one_of(wire->field, SESSION_SCENES) && !is_sample(wire->file)) {
             const char *place = arena_printf(program->arena, "the field %s", wire->field);
-            add_load(program->arena, scenes,
-                     (Load){LOAD_SINGLE, scene, .place = {place, wire->file->path, wire->line}});
+            add_load(
+                program->arena, scenes,
+                (Load){LOAD_SINGLE, scene, .place = {place, wire->file->path, wire->line, false}});
         }
     }
 }
@@ -217,13 +238,20 @@ const Scenes *scenes_of(Program *program) {
             PUSH(arena, &scenes->all, file);
         }
     }
+    scenes->in_build = build_scenes(program->project);
+    EACH(each, &scenes->in_build) {
+        const UnityFile *scene = *each;
+        if (!scene->exists || is_in_package_cache(scene)) {
+            PUSH(arena, &scenes->all, *each);
+            table_add(arena, &scenes->absent, path_stem(arena, scene->path), scene);
+        }
+    }
     EACH(scene, &scenes->all) {
         table_add(arena, &scenes->places, ((const UnityFile *)*scene)->path, scene);
         add_session_loads(program, scenes, *scene);
     }
     scenes->words = scenes->all.count / 64 + 1;
     scenes->used = new_scene_set(arena, scenes);
-    scenes->in_build = build_scenes(program->project);
     mark_built_scenes(program, scenes);
     Spots calls = calls_named(program, SINGLE_LOADERS " " ADDITIVE_LOADERS " " UNLOADERS);
     EACH(call, &calls) {
@@ -239,7 +267,7 @@ const Scenes *scenes_of(Program *program) {
     }
     EACH(scene, &scenes->all) {
         if (!scenes->unread && has_scene(scenes->used, place_of_scene(scenes, *scene)) &&
-            layout_of(layouts_of(program->project), *scene)->is_unread) {
+            is_unread_scene(program, *scene)) {
             scenes->unread = *scene;
         }
     }

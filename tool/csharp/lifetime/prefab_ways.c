@@ -21,7 +21,7 @@ static bool read_view_element(Program *program, Subject *subject) {
                 subject->presence.repeated = subject->end = (Evidence){
                     arena_printf(program->arena, "is destroyed by the policy of %s.prefab",
                                  path_stem(program->arena, file->path)),
-                    file->path, MAX(object->policy_line, 1)};
+                    file->path, MAX(object->policy_line, 1), false};
             }
         }
     }
@@ -51,7 +51,7 @@ static void add_references(Program *program, Subject *subject) {
         Evidence evidence = {arena_printf(program->arena, "%s spawned from the field %s of %s",
                                           is_repeated || is_kept ? "is" : "may be", wire->field,
                                           file_name(wire->file->path)),
-                             wire->file->path, wire->line};
+                             wire->file->path, wire->line, false};
         *(is_repeated ? &way.repeated : is_kept ? &way.made : &way.doubt) = evidence;
         way.destroyed = is_player ? evidence : way.destroyed;
         add_way(program, subject, way);
@@ -96,5 +96,6 @@ void explore_prefab(Program *program, Subject *subject) {
         is_part_of_game(program, subject->file) &&
         (!layouts->has_scenes || blind->unread || blind->loads_by_path)) {
         set_unplaced(subject, "is on a prefab that nothing here is seen to spawn");
+        subject->presence.is_stray = true;
     }
 }

@@ -1,5 +1,4 @@
-// Spreads presence along the ways of the graph until nothing changes. A spawner may spawn what
-// spawns it, so this cannot be a recursion.
+// Spreads presence along the ways of the graph. A spawner may spawn what spawns it.
 #include "csharp/lifetime/subjects.h"
 
 static Subject *subject_for(Program *program, Subject wanted) {
@@ -23,9 +22,9 @@ Subject *file_subject(Program *program, UnityFile *file) {
     return subject_for(program, (Subject){.file = file});
 }
 
-// The first evidence of each kind stays.
+// The first evidence of each kind stays, until there is surer.
 static bool learn(Evidence *known, Evidence nearer, Evidence further) {
-    bool is_news = !known->clause && (nearer.clause || further.clause);
+    bool is_news = is_surer(first_of(nearer, further), *known);
     if (is_news) {
         *known = first_of(nearer, further);
     }
@@ -60,8 +59,9 @@ static bool follow(const Scenes *scenes, Subject *subject, const Way *way) {
     is_news |= from->is_unplaced && !presence->is_unplaced;
     presence->is_unplaced |= from->is_unplaced;
     // What is made once for each of many is repeated too, at its own site.
-    Evidence repeated =
-        first_of(way->repeated, from->repeated.clause ? first_of(way->made, from->repeated) : none);
+    Evidence inherited = from->repeated.clause && way->made.clause ? way->made : from->repeated;
+    inherited.is_doubtful |= from->repeated.is_doubtful;
+    Evidence repeated = first_of(way->repeated, inherited);
     Evidence again = first_of(repeated, first_of(way->remade, from->remade));
     Evidence end = first_of(subject->end, way->destroyed);
     if (!end.clause && !way->is_detached) {
@@ -81,58 +81,61 @@ static bool follow(const Scenes *scenes, Subject *subject, const Way *way) {
     return learn(&presence->doubt, way->doubt, from->doubt) || is_news;
 }
 
-// Those that `start` depends on and that have not been met before, nearest first.
-static Pointers explore_from(Program *program, Subject *start) {
-    Pointers found = {0};
-    if (!start->is_explored) {
-        start->is_explored = true;
-        PUSH(program->arena, &found, start);
+static void explore_subject(Vertex *vertex, void *user) {
+    Program *program = user;
+    Subject *subject = (Subject *)vertex;
+    explore(program, subject);
+    Presence *presence = &subject->presence;
+    presence->destroyed = subject->end;
+    if (presence->repeated.clause && subject->end.clause) {
+        presence->cycle_start = presence->repeated;
+        presence->cycle_end = subject->end;
     }
-    for (size_t i = 0; i < found.count; i++) {
-        Subject *subject = found.items[i];
-        explore(program, subject);
-        Presence *presence = &subject->presence;
-        presence->destroyed = subject->end;
-        if (presence->repeated.clause && subject->end.clause) {
-            presence->cycle_start = presence->repeated;
-            presence->cycle_end = subject->end;
-        }
-        EACH(way, &subject->ways) {
-            PUSH(program->arena, &way->from->dependents, subject);
-            if (!way->from->is_explored) {
-                way->from->is_explored = true;
-                PUSH(program->arena, &found, way->from);
-            }
-        }
+    EACH(way, &subject->ways) {
+        PUSH(program->arena, &vertex->needs, way->from);
     }
-    return found;
 }
 
-static void enqueue(Arena *arena, Pointers *queue, Subject *subject) {
-    if (!subject->is_queued) {
-        subject->is_queued = true;
-        PUSH(arena, queue, subject);
+static bool update_subject(Vertex *vertex, void *user) {
+    Subject *subject = (Subject *)vertex;
+    bool is_news = false;
+    Presence *presence = &subject->presence;
+    EACH(way, &subject->ways) {
+        if (!way->from->presence.is_stray && way->from->presence.is_used) {
+            is_news |= follow(scenes_of(user), subject, way) || presence->is_stray;
+            presence->is_stray = false;
+        }
     }
+    // A prefab that may be left over says nothing of a class that is known to be elsewhere.
+    EACH(way, &subject->ways) {
+        if (way->from->presence.is_stray && (!presence->is_used || presence->is_stray)) {
+            is_news |= follow(scenes_of(user), subject, way);
+            presence->is_stray = true;
+        }
+    }
+    if (subject->may_be_in_unread_scene && !presence->is_kept) {
+        subject->may_be_in_unread_scene = false;
+        explain_absence(user, subject);
+        is_news = true;
+    }
+    return is_news;
+}
+
+// The game itself needs nothing, so it is never compared.
+static int compare_subjects(const void *left, const void *right) {
+    const Subject *pair[] = {*(void *const *)left, *(void *const *)right};
+    const TypePart *a = pair[0]->class ? pair[0]->class->parts.items[0] : NULL;
+    const TypePart *b = pair[1]->class ? pair[1]->class->parts.items[0] : NULL;
+    int order = strcmp(a ? a->script->path : pair[0]->file->path,
+                       b ? b->script->path : pair[1]->file->path);
+    order = order || !a || !b ? order : COMPARE((uintptr_t)a->node, (uintptr_t)b->node);
+    return order ? order : COMPARE(pair[0]->is_family, pair[1]->is_family);
 }
 
 const Presence *presence_of(Program *program, Class *class, bool family) {
     program = program->cache->first;
-    Subject *start = class_subject(program, class, family);
-    Pointers found = explore_from(program, start);
-    Pointers queue = {0};
-    for (size_t i = found.count; i-- > 0;) {
-        enqueue(program->arena, &queue, found.items[i]);
-    }
-    for (size_t i = 0; i < queue.count; i++) {
-        Subject *subject = queue.items[i];
-        bool is_news = false;
-        subject->is_queued = false;
-        EACH(way, &subject->ways) {
-            is_news |= follow(scenes_of(program), subject, way);
-        }
-        for (size_t j = 0; is_news && j < subject->dependents.count; j++) {
-            enqueue(program->arena, &queue, subject->dependents.items[j]);
-        }
-    }
-    return &start->presence;
+    Subject *subject = class_subject(program, class, family);
+    settle(program->arena, &subject->vertex,
+           &(Solver){explore_subject, update_subject, compare_subjects, program});
+    return &subject->presence;
 }

@@ -1,29 +1,15 @@
 // Which scenes the game leaves, and which it comes back to.
-#include "csharp/lifetime/lifetimes.h"
+#include "csharp/lifetime/routes.h"
+#include "csharp/usage/settling.h"
 
-// A load, with the scenes that it can be asked for in and those that it can be asked to load.
-typedef struct Route {
-    const Load *load;
-    SceneSet from;
-    SceneSet to;
-    bool from_anywhere;
-    bool is_often;
-    bool can_recur;
-} Route;
-
-typedef struct Map {
-    Program *program;
-    const Scenes *scenes;
-    size_t first; // the place of the scene that the game starts in; past the last if it is unknown
-    ARRAY(Route) routes;
-    SceneSet additive;
-} Map;
-
-static void add_all(const Scenes *scenes, SceneSet to, const uint64_t *from) {
-    for (size_t i = 0; i < scenes->words; i++) {
-        to[i] |= from[i] & scenes->used[i];
-    }
-}
+// What is found of one scene.
+typedef struct Visits {
+    const Route *leaving;
+    const Route *returning;
+    Certainty certainty; // of the return
+    size_t entrances;    // the loads that can bring it in
+    const Node *last_entrance;
+} Visits;
 
 static bool overlap(const Scenes *scenes, const uint64_t *a, const uint64_t *b) {
     uint64_t shared = 0;
@@ -33,109 +19,126 @@ static bool overlap(const Scenes *scenes, const uint64_t *a, const uint64_t *b) 
     return shared != 0;
 }
 
-static void remove_scene(SceneSet set, size_t place) {
-    set[place / 64] &= ~((uint64_t)1 << (place % 64));
-}
-
-// What a lasting object does as it starts, it does in the first scene. False if nothing runs it.
-static bool find_origins(const Map *map, Route *route) {
-    const Scenes *scenes = map->scenes;
-    const Load *load = route->load;
-    Timing timing = load->site.node ? timing_of(load->site) : (Timing){.pace = PACE_OFTEN};
-    route->is_often = timing.pace == PACE_OFTEN;
-    route->from_anywhere = !load->site.node;
-    bool is_run = !load->site.node;
-    EACH(starter, &timing.starters) {
-        const Presence *presence = presence_of(map->program, *starter, true);
-        bool roams = presence->lasting.clause || presence->is_unplaced;
-        is_run |= presence->is_used;
-        add_all(scenes, route->from, presence->homes);
-        if (roams && !route->is_often && !presence->repeated.clause &&
-            map->first < scenes->all.count) {
-            add_scene(route->from, map->first);
-        } else {
-            route->from_anywhere |= roams;
-        }
-    }
-    // Each scene that has the script sets its field for itself.
-    const UnityFile *setter = load->field ? load->field->file : NULL;
-    if (setter && setter->kind == FILE_SCENE && !route->from_anywhere &&
-        has_scene(route->from, place_of_scene(scenes, setter))) {
-        route->from = new_scene_set(map->program->arena, scenes);
-        add_scene(route->from, place_of_scene(scenes, setter));
-    }
-    return is_run;
-}
-
-// The first scene is often there only to start the game, so a load counts only if it names that.
-static void find_targets(const Map *map, Route *route) {
-    const Load *load = route->load;
-    bool is_vague = load->is_any_scene || (load->modes == UNLOAD && load->is_one_of_many);
-    if (load->scene) {
-        add_scene(route->to, place_of_scene(map->scenes, load->scene));
-    } else if (load->is_any_scene || (load->is_own_scene && route->from_anywhere)) {
-        add_all(map->scenes, route->to, map->scenes->used);
-        is_vague = true;
-    } else if (load->is_own_scene) {
-        add_all(map->scenes, route->to, route->from);
-    }
-    if (is_vague && map->scenes->in_build.count > 1) {
-        remove_scene(route->to, map->first);
-    }
-}
-
-static void add_routes(Map *map) {
-    Arena *arena = map->program->arena;
-    EACH(load, &map->scenes->loads) {
-        Route route = {.load = load,
-                       .from = new_scene_set(arena, map->scenes),
-                       .to = new_scene_set(arena, map->scenes)};
-        if (find_origins(map, &route)) {
-            find_targets(map, &route);
-            PUSH(arena, &map->routes, route);
-            if (load->modes & LOAD_ADDITIVE) {
-                add_all(map->scenes, map->additive, route.to);
-            }
-        }
-    }
-}
-
-// Every load may recur, until it is seen that the scenes that it runs in are entered only once.
-static void find_recurring(Map *map) {
-    const Scenes *scenes = map->scenes;
-    SceneSet revisited = new_scene_set(map->program->arena, scenes);
-    EACH(route, &map->routes) {
-        route->can_recur = route->load->modes != UNLOAD;
-    }
-    for (bool has_changed = true; has_changed;) {
-        has_changed = false;
-        memset(revisited, 0, scenes->words * sizeof *revisited);
-        EACH(route, &map->routes) {
-            if (route->can_recur) {
-                add_all(scenes, revisited, route->to);
-            }
-        }
-        EACH(route, &map->routes) {
-            bool stays = route->is_often && (route->load->modes & LOAD_ADDITIVE);
-            if (route->can_recur && !route->from_anywhere && !stays &&
-                !overlap(scenes, route->from, revisited)) {
-                route->can_recur = false;
-                has_changed = true;
-            }
-        }
-    }
+static bool brings_in(const Route *route) {
+    return !route->load || route->load->modes != UNLOAD;
 }
 
 // A single load takes away every scene that is open beside the one that asks for it.
-static bool leaves(const Map *map, const Route *route, size_t place) {
-    if (route->load->modes == UNLOAD) {
-        return has_scene(route->to, place);
+static void note_leaving(const Map *map, const Route *route, Visits *visits) {
+    const Scenes *scenes = map->scenes;
+    bool is_single = route->load->modes & LOAD_SINGLE;
+    bool takes_all = is_single && overlap(scenes, route->from, map->additive);
+    bool takes_additive = is_single && route->is_often;
+    EACH_SCENE(place, scenes, scenes->used) {
+        bool leaves = takes_all || (takes_additive && has_scene(map->additive, place)) ||
+                      (is_single && has_scene(route->from, place)) ||
+                      (!brings_in(route) && has_scene(route->to, place));
+        if (leaves &&
+            (!visits[place].leaving || visits[place].leaving->certainty < route->certainty)) {
+            visits[place].leaving = route;
+        }
     }
-    bool is_at_start = !route->is_often && !route->can_recur;
-    return (route->load->modes & LOAD_SINGLE) &&
-           (route->from_anywhere || has_scene(route->from, place) ||
-            (has_scene(map->additive, place) && !is_at_start) ||
-            overlap(map->scenes, route->from, map->additive));
+}
+
+static void count_entrances(const Map *map, const Route *route, Visits *visits) {
+    EACH_SCENE(place, map->scenes, route->to) {
+        visits[place].entrances += visits[place].last_entrance != route->load->site.node;
+        visits[place].last_entrance = route->load->site.node;
+    }
+}
+
+// The route to cite is one that names the scene, if there is one.
+static int clarity_of(const Route *route) {
+    return !route->load ? 0 : route->load->is_any_scene ? 1 : 2;
+}
+
+// Whether that made the return more certain.
+static bool note_return(Visits *visits, const Route *route, Certainty certainty) {
+    bool is_news = certainty >= ROUTE_POSSIBLE && certainty > visits->certainty;
+    if (is_news || (visits->returning && certainty == visits->certainty &&
+                    clarity_of(route) > clarity_of(visits->returning))) {
+        visits->returning = route;
+        visits->certainty = certainty;
+    }
+    return is_news;
+}
+
+// Code that is in many scenes and loads one of them is more often the way in than a reload.
+static Certainty certainty_of_reload(const Map *map, const Route *route, const Visits *visits,
+                                     size_t place) {
+    if (route->load->is_own_scene || route->is_restart || place == map->first ||
+        count_scenes(map->scenes, route->from) == 1) {
+        return route->certainty;
+    }
+    return MIN(route->certainty, visits->entrances > 1 ? ROUTE_POSSIBLE : ROUTE_ONCE);
+}
+
+static void find_reloads(const Map *map, const Route *route, Visits *visits) {
+    bool adds_again = route->is_often && (route->load->modes & LOAD_ADDITIVE);
+    EACH_SCENE(place, map->scenes, route->to) {
+        if (adds_again) {
+            note_return(&visits[place], route, route->certainty);
+        } else if (has_scene(route->from, place)) {
+            note_return(&visits[place], route,
+                        certainty_of_reload(map, route, &visits[place], place));
+        }
+    }
+}
+
+// Scenes and routes are the vertices of one graph. A route into a scene closes a circle if it can
+// be taken from another scene that the first one leads to.
+static void find_circles(const Map *map, Certainty least, Visits *visits) {
+    const Scenes *scenes = map->scenes;
+    Arena scratch = {0};
+    Vertex *places =
+        arena_alloc(&scratch, (scenes->all.count + map->routes.count) * sizeof *places);
+    Vertex *routes = places + scenes->all.count;
+    for (size_t i = 0; i < map->routes.count; i++) {
+        const Route *route = &map->routes.items[i];
+        if (route->certainty < least || !brings_in(route) ||
+            (route->load && route->load->is_own_scene)) {
+            continue;
+        }
+        EACH_SCENE(place, scenes, route->from) {
+            PUSH(&scratch, &places[place].needs, &routes[i]);
+        }
+        EACH_SCENE(place, scenes, route->to) {
+            PUSH(&scratch, &routes[i].needs, &places[place]);
+        }
+    }
+    for (size_t i = 0; i < map->routes.count; i++) {
+        const Route *route = &map->routes.items[i];
+        settle(&scratch, &routes[i], &(Solver){0});
+        size_t origins = 0;
+        EACH_SCENE(place, scenes, route->from) {
+            origins += places[place].group == routes[i].group;
+        }
+        EACH_SCENE(place, scenes, route->to) {
+            if (places[place].group == routes[i].group && origins > has_scene(route->from, place)) {
+                note_return(&visits[place], route, least);
+            }
+        }
+    }
+    arena_free(&scratch);
+}
+
+// A scene that another adds as it starts comes back whenever that one does.
+static void find_added_again(const Map *map, Visits *visits) {
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        EACH(route, &map->routes) {
+            if (!route->load || !(route->load->modes & LOAD_ADDITIVE)) {
+                continue;
+            }
+            Certainty best = 0;
+            EACH_SCENE(place, map->scenes, route->from) {
+                best = visits[place].leaving ? MAX(best, visits[place].certainty) : best;
+            }
+            EACH_SCENE(place, map->scenes, route->to) {
+                has_changed |= note_return(&visits[place], route, MIN(best, route->certainty));
+            }
+        }
+    }
 }
 
 static SceneFate fate_by(const Map *map, Fate fate, const Route *route, const char *verb) {
@@ -144,49 +147,61 @@ static SceneFate fate_by(const Map *map, Fate fate, const Route *route, const ch
     return (SceneFate){fate, evidence};
 }
 
-static SceneFate judge_scene(const Map *map, size_t place) {
+static SceneFate judge_scene(const Map *map, size_t place, const Visits *visits) {
     const UnityFile *scene = map->scenes->all.items[place];
-    const Route *leaving = NULL;
-    const Route *returning = NULL;
-    bool is_entered = place == map->first || !map->scenes->in_build.count;
+    const Route *back = visits->returning;
     if (table_get(&map->program->project->permanent_scenes, scene->path)) {
         return (SceneFate){FATE_PERMANENT, {.clause = "the settings call permanent"}};
     }
-    EACH(route, &map->routes) {
-        leaving = !leaving && leaves(map, route, place) ? route : leaving;
-        is_entered |= route->load->modes != UNLOAD && has_scene(route->to, place);
-        if (route->can_recur && has_scene(route->to, place) &&
-            (!returning || (returning->load->is_any_scene && !route->load->is_any_scene))) {
-            returning = route;
+    if (visits->leaving && back && visits->certainty == ROUTE_SHOWN &&
+        visits->leaving->certainty == ROUTE_SHOWN) {
+        return fate_by(map, FATE_REPEATED, back,
+                       back->load->is_any_scene ? "can load again" : "loads again");
+    }
+    if (visits->leaving && back && back->load) {
+        return fate_by(map, FATE_UNKNOWN, back, "may load again");
+    }
+    if (map->scenes->in_build.count && !has_scene(map->entered, place)) {
+        return (SceneFate){FATE_UNKNOWN, {.clause = "no script is seen to load"}};
+    }
+    if (visits->leaving && back) {
+        return (SceneFate){FATE_UNKNOWN,
+                           {.clause = "may be loaded again by code that is not seen"}};
+    }
+    return visits->leaving
+               ? fate_by(map, FATE_LEFT_ONCE, visits->leaving, "unloads and nothing loads again")
+               : (SceneFate){FATE_PERMANENT, {.clause = "nothing unloads"}};
+}
+
+static SceneFate *judge_scenes(Program *program) {
+    Map map = map_of_scenes(program);
+    size_t count = map.scenes->all.count;
+    Visits *visits = arena_alloc(program->arena, count * sizeof *visits);
+    EACH(route, &map.routes) {
+        if (route->load && route->certainty > ROUTE_UNUSED) {
+            note_leaving(&map, route, visits);
+            count_entrances(&map, route, visits);
         }
     }
-    if (leaving && returning) {
-        return fate_by(map, FATE_REPEATED, returning,
-                       returning->load->is_any_scene ? "can load again" : "loads again");
+    find_circles(&map, ROUTE_SHOWN, visits);
+    find_circles(&map, ROUTE_POSSIBLE, visits);
+    EACH(route, &map.routes) {
+        if (route->load && brings_in(route)) {
+            find_reloads(&map, route, visits);
+        }
     }
-    if (leaving) {
-        return fate_by(map, FATE_UNKNOWN, leaving, "can unload");
+    find_added_again(&map, visits);
+    SceneFate *fates = arena_alloc(program->arena, count * sizeof *fates);
+    for (size_t i = 0; i < count; i++) {
+        fates[i] = judge_scene(&map, i, &visits[i]);
     }
-    return is_entered ? (SceneFate){FATE_PERMANENT, {.clause = "nothing unloads"}}
-                      : (SceneFate){FATE_UNKNOWN, {.clause = "no script is seen to load"}};
+    return fates;
 }
 
 const SceneFate *fate_of_scene(Program *program, size_t place) {
     Lifetimes *lifetimes = lifetimes_of(program);
-    const Scenes *scenes = scenes_of(program);
     if (!lifetimes->scene_fates) {
-        Map map = {.program = lifetimes->program,
-                   .scenes = scenes,
-                   .first = scenes->in_build.count
-                                ? place_of_scene(scenes, scenes->in_build.items[0])
-                                : scenes->all.count,
-                   .additive = new_scene_set(program->arena, scenes)};
-        add_routes(&map);
-        find_recurring(&map);
-        lifetimes->scene_fates = arena_alloc(program->arena, scenes->all.count * sizeof(SceneFate));
-        for (size_t i = 0; i < scenes->all.count; i++) {
-            lifetimes->scene_fates[i] = judge_scene(&map, i);
-        }
+        lifetimes->scene_fates = judge_scenes(lifetimes->program);
     }
     return &lifetimes->scene_fates[place];
 }

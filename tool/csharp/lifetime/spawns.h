@@ -38,7 +38,7 @@ Class *attached_class(Program *program, UnityFile *script);
 // Of Class: the project's components on a prefab, with those of the prefabs nested in it.
 Pointers classes_on(Program *program, UnityFile *prefab);
 
-// pace.c
+// timing.c
 
 typedef enum Pace {
     PACE_ONCE,       // as its starters begin their lives
@@ -49,6 +49,8 @@ typedef enum Pace {
 typedef struct Timing {
     Pace pace;
     bool is_presumed;  // it is taken to run often only because no caller is seen
+    bool is_doubtful;  // and the project does show what its other code is called by
+    bool is_aside;     // only debugging code leads to it
     Pointers starters; // of Class. NULL stands for the game itself.
 } Timing;
 
@@ -56,6 +58,8 @@ typedef struct Timing {
 Timing timing_of(Spot site);
 
 // endings.c
+
+#define KEEPER "DontDestroyOnLoad"
 
 typedef enum Survival {
     GOES_WITH_SCENE,
@@ -66,6 +70,7 @@ typedef enum Survival {
 // What a class does to the life of its own GameObject, and of others.
 typedef struct Endings {
     Survival survival;
+    const Member *flag;   // the field on which that depends
     bool keeps_root;      // it keeps the top of its hierarchy, and not only its own GameObject
     Spot keeps_itself;    // the call of DontDestroyOnLoad, where there is one
     Pointers kept_fields; // of Member: those whose objects it keeps
@@ -76,11 +81,13 @@ typedef struct Endings {
 const Endings *endings_of_class(Program *program, Class *class);
 
 // A call that destroys an object through a variable of this class or of a base. Its node is NULL if
-// there is none.
-Spot destruction_of(Program *program, const Class *class);
+// there is none. Destroy(component) leaves the GameObject.
+Spot destruction_of(Program *program, const Class *class, bool of_game_object);
 
 // Whether what a call makes is given to DontDestroyOnLoad there.
 bool is_kept_as_made(Spot call);
+
+// keeping.c
 
 // Whether an object of a scene or a prefab outlasts its scene. `keeper` gets the call that does it.
 Survival survival_of(Program *program, const UnityFile *file, int64_t id, Spot *keeper);

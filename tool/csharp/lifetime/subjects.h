@@ -3,6 +3,7 @@
 #define TOOL_SUBJECTS_H
 
 #include "csharp/lifetime/lifetimes.h"
+#include "csharp/usage/settling.h"
 
 // One way in which a subject comes into the game: once for each life of `from`, and for as long,
 // unless the rest says otherwise.
@@ -20,16 +21,15 @@ typedef struct Way {
 // A class, a class with its subclasses, or a scene, a prefab or an asset. With neither a class nor
 // a file, it is the game itself.
 typedef struct Subject {
+    Vertex vertex;
     Class *class;
     bool is_family;
     UnityFile *file;
 
     Evidence end; // where code destroys it, whichever way it came
+    bool may_be_in_unread_scene;
     Presence presence;
     ARRAY(Way) ways;
-    Pointers dependents; // those with a way from it
-    bool is_explored;
-    bool is_queued;
 } Subject;
 
 // presence.c
@@ -71,6 +71,9 @@ bool add_placements(Program *program, Subject *subject, const UnityFile *what);
 Evidence end_of_class(Program *program, Class *class, bool of_game_object);
 
 // class_ways.c and prefab_ways.c
+
+// Nothing places or spawns it. That shows it to be unused only where every scene has been read.
+void explain_absence(Program *program, Subject *subject);
 
 void explore_component(Program *program, Subject *subject);
 void explore_plain_class(Program *program, Subject *subject);

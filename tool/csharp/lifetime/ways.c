@@ -55,15 +55,19 @@ static bool fills_instance_slot(Spot site) {
 void add_making(Program *program, Subject *subject, Spot site, const char *verb, Way way) {
     Timing timing = timing_of(site);
     Evidence made = evidence_at(verb, site);
+    void *game = NULL;
     bool is_detached = way.is_detached;
     bool is_unity_object = subject->file || is_ever_component(subject->class);
+    made.is_doubtful = timing.is_doubtful;
+    timing.pace = timing.is_aside ? PACE_ONCE : timing.pace;
     // Nothing destroys a plain object, so there is no other sign that it comes and goes.
-    if (timing.is_presumed && !is_unity_object) {
+    if (timing.is_presumed && !timing.is_aside && !is_unity_object) {
         timing.pace = PACE_ONCE;
         way.doubt = made;
     }
     if (timing.pace == PACE_OFTEN && is_unity_object && fills_instance_slot(site)) {
         timing.pace = PACE_WHEN_EMPTY;
+        timing.starters = in_static_member(site.node) ? (Pointers){&game, 1} : timing.starters;
     }
     EACH(starter, &timing.starters) {
         way.from = class_subject(program, *starter, true);
@@ -149,7 +153,13 @@ bool add_placements(Program *program, Subject *subject, const UnityFile *what) {
 Evidence end_of_class(Program *program, Class *class, bool of_game_object) {
     Spot own = endings_of_class(program, class)->destroys_itself;
     bool counts = own.node && !(of_game_object && is(argument_of(own.node, 0), N_THIS));
-    return evidence_at("is destroyed by", counts ? own : destruction_of(program, class));
+    Evidence end = evidence_at("is destroyed by",
+                               counts ? own : destruction_of(program, class, of_game_object));
+    // A variable of a class that is on many prefabs may never refer to this one.
+    const char *path = class->parts.items[0]->script->path;
+    end.is_doubtful = !counts && of_game_object &&
+                      table_all(&layouts_of(program->project)->residents_by_path, path)->count > 1;
+    return end;
 }
 
 void explore(Program *program, Subject *subject) {

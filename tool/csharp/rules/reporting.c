@@ -2,6 +2,7 @@
 #include "csharp/rules/reporting.h"
 
 #include "csharp/lifetime/lifetime.h"
+#include "csharp/usage/frequency.h"
 
 #include <ctype.h>
 
@@ -62,13 +63,23 @@ static void explain(Arena *arena, Finding *finding, Severity most, const char *e
 }
 
 // Lowers a finding to what it means in this game, and says what shows that.
-static void weigh(const Judge *judge, const Defect *defect, Finding *finding) {
+static void weigh(const Judge *judge, Spot at, const Defect *defect, Finding *finding) {
     static const Severity by_fate[] = {[FATE_UNUSED] = SEVERITY_NOTE,
                                        [FATE_PERMANENT] = SEVERITY_NOTE,
+                                       [FATE_LEFT_ONCE] = SEVERITY_NOTE,
                                        [FATE_UNKNOWN] = SEVERITY_WARNING,
                                        [FATE_REPEATED] = SEVERITY_ERROR};
     const Class *object = defect->object ? defect->object : judge->class;
     Lifetime lifetime = lifetime_of(judge->program, object);
+    Frequency frequency = frequency_of_code(at, IN_THE_GAME);
+    if (frequency.is_aside && lifetime.fate != FATE_UNUSED) {
+        explain(judge->arena, finding, SEVERITY_NOTE,
+                arena_printf(judge->arena,
+                             "Only debugging code, or code that the game does not use, leads here "
+                             "(from %s).",
+                             line_of(frequency.cause)));
+        return;
+    }
     if (defect->harm == HARM_WHILE_ALIVE && lifetime.fate != FATE_UNUSED) {
         return;
     }
@@ -95,6 +106,7 @@ void report_defect(Judge *judge, Defect defect) {
     if (suppression == SUPPRESSED) {
         return;
     }
+    Spot at = {judge, defect.at};
     while (judge->caller) {
         judge = judge->caller;
     }
@@ -114,7 +126,7 @@ void report_defect(Judge *judge, Defect defect) {
     if (finding.third_party) {
         finding.severity = SEVERITY_NOTE;
     } else if (finding.severity != SEVERITY_NOTE) {
-        weigh(judge, &defect, &finding);
+        weigh(judge, at, &defect, &finding);
     }
     if (suppression == NEEDS_REASON) {
         finding.message = arena_printf(

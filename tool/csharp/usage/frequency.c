@@ -1,378 +1,382 @@
-// Walks from a line up through its callers, to the engine's messages and the events that start
-// them.
-#include "csharp/usage/frequency.h"
-
+// Carries frequencies from the engine's messages and from events, down through calls, to a line.
+#include "csharp/analysis/callers.h"
 #include "csharp/analysis/known_objects.h"
-#include "csharp/lifetime/lifetime.h"
-#include "unity/layout.h"
+#include "csharp/usage/entry_points.h"
+#include "csharp/usage/settling.h"
 
 enum {
-    MAX_CALLER_DEPTH = 48,
     MAX_CALLERS = 64,
     MAX_DOUBTS = 3,
-    LONGEST_PERIOD = 5, // in seconds, of a timer that fires often
-    MAX_FRESH_DEPTH = 4,
-    MAX_FRESH_VALUES = 4,
-    MAX_ONLY_DEPTH = 3,
-    MAX_ONLY_CALLERS = 6,
 };
 
-typedef struct Walk {
-    Counting counting;
-    int depth;
-} Walk;
+typedef enum LinkKind {
+    LINK_CALL,
+    LINK_RAISE,    // of an event
+    LINK_DELEGATE, // a lambda, or a method that is named without being called
+} LinkKind;
 
-static Frequency frequency_at(Spot spot, Walk walk);
+// A place that makes some code run.
+typedef struct Link {
+    LinkKind kind;
+    Spot site;
+    struct Code *from;  // that the site is in
+    struct Code *event; // the project's own that a delegate is added to, or NULL
 
-static int turnover_of(const Class *class) {
-    Lifetime lifetime = lifetime_of(class->program, class);
-    return 2 * (int)lifetime.fate + lifetime.is_spawned;
+    // These are read once the site is seen to run.
+    bool is_read;
+    bool is_aside;
+    Gates gates;
+    bool has_object;    // a call is made on another object
+    bool is_on_fresh;   // which was made for it
+    Frequency callback; // the rate at which a library runs a delegate, if that is known
+} Link;
+
+// A function, an initial value, or the raising of an event.
+typedef struct Code {
+    Vertex vertex;
+    Spot spot;
+    const Member *event;
+    bool is_aside;
+    Frequency own; // that which it has without its links. Its owner is NULL if there is none.
+    ARRAY(Link) links;
+    Starts starts[2]; // by Counting
+} Code;
+
+// Debugging code counts for less than any other that runs.
+bool is_livelier(Frequency a, Frequency b) {
+    if (a.is_aside != b.is_aside && !a.rate == !b.rate) {
+        return b.is_aside;
+    }
+    if (a.rate != b.rate) {
+        return a.rate > b.rate;
+    }
+    return a.doubts != b.doubts   ? a.doubts < b.doubts
+           : a.refill != b.refill ? a.refill > b.refill
+                                  : a.is_presumed < b.is_presumed;
 }
 
-bool is_busier(Frequency a, Frequency b) {
-    if (a.rate == RATE_ONCE && b.rate == RATE_ONCE && a.owner != b.owner) {
-        return turnover_of(a.owner) > turnover_of(b.owner);
-    }
-    return a.rate != b.rate ? a.rate > b.rate : a.doubts < b.doubts;
-}
-
-static Frequency starting_at(Spot cause, Rate rate, const char *when) {
-    return (Frequency){.rate = rate, .cause = cause, .when = when, .owner = cause.judge->class};
-}
-
-static Frequency at_each_shot(Spot cause) {
-    Frequency frequency = starting_at(cause, RATE_OFTEN, "at each shot");
-    frequency.doubts = TRIGGER_DOUBTS;
-    return frequency;
-}
-
-Frequency only_the_first_time(Frequency frequency, Spot spot) {
-    return frequency.rate > RATE_ONCE ? starting_at(spot, RATE_ONCE, "for each instance")
-                                      : frequency;
-}
-
-static bool is_fresh_within(Judge *judge, const Node *expression, int depth);
-
-static bool are_all_fresh(Judge *judge, Nodes values, int depth) {
-    bool all = values.count && values.count <= MAX_FRESH_VALUES && depth < MAX_FRESH_DEPTH;
-    for (size_t i = 0; all && i < values.count; i++) {
-        all = is_fresh_within(judge, values.items[i], depth + 1);
-    }
-    return all;
-}
-
-static bool is_fresh_within(Judge *judge, const Node *expression, int depth) {
-    expression = unwrap(expression);
-    while (is(expression, N_AWAIT) ||
-           (one_of(name_of(expression), SAME_OBJECT) && receiver_of(expression))) {
-        expression = unwrap(is(expression, N_AWAIT) ? expression + 1 : receiver_of(expression));
-    }
-    if (is(expression, N_NEW) ||
-        (is(expression, N_CALL) &&
-         one_of(name_of(expression), "Instantiate InstantiateAsync AddComponent"))) {
-        return true;
-    }
-    if (is(expression, N_CALL)) {
-        Callees callees = callees_of(judge, expression);
-        return callees.count == 1 &&
-               are_all_fresh(judge_of(judge->program, callees.items[0].class),
-                             returns_of(judge->arena, callees.items[0].function), depth);
-    }
-    Binding binding = expression ? bind(judge, expression) : (Binding){0};
-    Nodes values = is_bound(binding) ? values_of(judge, binding, false) : (Nodes){0};
-    if (binding.member) {
-        // A member is fresh just after it is given a fresh value.
-        const Node *value = values.count == 1 ? values.items[0] : NULL;
-        return value && value < expression &&
-               contains(parent_of(parent_of(parent_of(value))), expression) &&
-               is(parent_of(value), N_ASSIGN) && are_all_fresh(judge, values, depth);
-    }
-    return binding.local && !is_parameter(binding.local) &&
-           !is(parent_of(binding.local), N_FOREACH) && are_all_fresh(judge, values, depth);
-}
-
-bool is_fresh(Judge *judge, const Node *expression) {
-    return is_fresh_within(judge, expression, 0);
-}
-
-// That at which one of the project's own events is raised. RATE_UNKNOWN for any other.
-static Frequency frequency_of_event(Spot event, Walk walk) {
-    const Member *member = event.node ? member_of(event.judge, event.node) : NULL;
-    const Spots *uses =
-        member && !member->part->arity &&
-                (is(member->declaration, N_EVENT_FIELD) || is(member->declaration, N_FIELD))
-            ? &uses_in_project(event.judge, member)->sure
-            : &(Spots){0};
-    Frequency best = {0};
-    for (size_t i = 0; i < uses->count && i < MAX_CALLERS; i++) {
-        Spot use = uses->items[i];
-        if (use.node->role == R_FUNCTION || same(name_of(parent_of(use.node)), "Invoke")) {
-            Frequency frequency = frequency_at(use, walk);
-            best = is_busier(frequency, best) ? frequency : best;
-        }
-    }
-    return best.rate == RATE_NEVER ? (Frequency){.rate = RATE_UNKNOWN} : best;
-}
-
-// That of a library's event or stream, by its name. Each operator on a stream may hold it back.
-static Frequency frequency_of_known_event(Spot handler, const Node *event) {
-    if (one_of(name_of(event), ACTION_EVENTS) && mentions(event, TRIGGER_ACTIONS)) {
-        return at_each_shot(handler);
-    }
-    Frequency frequency = starting_at(handler, RATE_OFTEN, "in each frame");
-    for (; event && !one_of(name_of(event), "First* Take"); event = receiver_of(event)) {
-        if (one_of(name_of(event), FRAME_EVENTS)) {
-            return member_of(handler.judge, is(event, N_CALL) ? event + 1 : event) ? (Frequency){0}
-                                                                                   : frequency;
-        }
-        frequency.doubts += 2;
-    }
-    return (Frequency){0};
-}
-
-// An event that its publisher raises once runs the handler as often as that is added.
-static Frequency frequency_of_handler(Spot handler, Frequency adding, Walk walk) {
-    const Node *call = call_given(handler.node);
-    Spot event = {handler.judge, call ? receiver_of(call) : child(parent_of(handler.node), R_LEFT)};
-    Frequency known = frequency_of_known_event(handler, event.node);
-    if (known.rate != RATE_NEVER) {
-        return known;
-    }
-    Frequency raising = frequency_of_event(event, walk);
-    raising.crosses_objects = true;
-    raising.doubts++;
-    return raising.rate == RATE_OFTEN ? raising
-           : raising.rate <= RATE_ONCE && !is_static(member_of(event.judge, event.node))
-               ? adding
-               : starting_at(handler, RATE_ON_EVENTS, "at each event");
-}
-
-// That of the code in a lambda, or of a method that is named without being called.
-static Frequency frequency_of_delegate(Spot delegate, Walk walk) {
-    const Node *call = call_given(delegate.node);
-    if (same(name_of(call), "nameof") || one_of(name_of(call), DELEGATE_TYPES)) {
-        delegate.node = call;
-        call = call_given(call);
-    }
-    const Node *parent = parent_of(delegate.node);
-    Frequency frequency = frequency_at(delegate, walk);
-    if (frequency.rate == RATE_NEVER) {
-        return frequency;
-    }
-    if (is(call, N_NEW) && pool_library_of(delegate.judge, call)) {
-        return delegate.node == argument_named(call, 0, "createFunc")
-                   ? starting_at(delegate, RATE_AT_START, "as its pool fills")
-                   : starting_at(delegate, RATE_ON_EVENTS, "at each use");
-    }
-    if (same(name_of(call), "InvokeRepeating")) {
-        const Node *period = argument_of(call, 2);
-        return starting_at(delegate,
-                           period && strtol(period->source, NULL, 10) > LONGEST_PERIOD
-                               ? RATE_ON_EVENTS
-                               : RATE_OFTEN,
-                           "on a timer");
-    }
-    // A callback may be for a failure, or for something else that seldom happens.
-    frequency.doubts += one_of(name_of(call), "ForEach Select Invoke StartCoroutine") ? 0 : 2;
-    bool is_handler = is(parent, N_ASSIGN)
-                          ? same(parent->text, "+=") &&
-                                !one_of(name_of(child(parent, R_LEFT)), "completed Completed")
-                          : one_of(name_of(call), LISTENERS);
-    return is_handler ? frequency_of_handler(delegate, frequency, walk)
-           : is(parent, N_ASSIGN) && same(parent->text, "-=") ? (Frequency){0}
-                                                              : frequency;
-}
-
-static Frequency frequency_of_caller(Judge *callee, const Node *code, Spot caller, Walk walk) {
-    bool is_call = is(caller.node, N_CALL) || is(caller.node, N_NEW);
-    if (is_function(code) && !is_call) {
-        return frequency_of_delegate(caller, walk);
-    }
-    Frequency frequency = frequency_at(caller, walk);
-    const Node *object = is(caller.node, N_NEW) ? caller.node : receiver_of(caller.node);
-    object = is(object, N_THIS) || is(object, N_BASE) ? NULL : object;
-    frequency.crosses_objects |= object || in_static_member(code);
-    if (frequency.rate > RATE_AT_START && !frequency.crosses_objects &&
-        are_unrelated(frequency.owner, callee->class) &&
-        is_kind_of(callee->class, caller.judge->class)) {
-        // The busiest path into the shared base is a sibling's, so the least is assumed of this
-        // one.
-        frequency = starting_at(caller, RATE_ONCE, "for each instance");
-        frequency.owner = callee->class;
-        return frequency;
-    }
-    if (frequency.rate != RATE_NEVER && object && !in_static_member(code) &&
-        (walk.counting == IN_ONE_OBJECT || may_be_component(callee->class)) &&
-        is_fresh(caller.judge, object)) {
-        frequency = starting_at(caller, RATE_ONCE, "for each instance");
-        frequency.owner = callee->class;
-    } else if (frequency.rate == RATE_ONCE && !object &&
-               is_kind_of(callee->class, frequency.owner)) {
-        frequency.owner = callee->class;
-    }
-    return frequency;
-}
-
-// InvokeRepeating and the like take a method's name as text.
-static Frequency frequency_by_name(Spot method, Walk walk) {
-    static const char *const callers[] = {"InvokeRepeating", "Invoke", "StartCoroutine"};
-    const char *quoted = arena_printf(method.judge->arena, "\"%s\"", name_of(method.node));
-    Frequency best = {0};
-    for (size_t i = 0; i < COUNT_OF(callers); i++) {
-        const Pointers *uses =
-            uses_in(method.judge->arena, part_around(method.judge, method.node), callers[i]);
-        for (size_t j = 0; j < uses->count && j < MAX_CALLERS; j++) {
-            const Node *name = argument_of(parent_of(expression_ending_in(uses->items[j])), 0);
-            Frequency frequency = name && starts_with(name->source, quoted)
-                                      ? frequency_of_delegate((Spot){method.judge, name}, walk)
-                                      : (Frequency){0};
-            best = is_busier(frequency, best) ? frequency : best;
-        }
+static Frequency liveliest(const Starts *starts) {
+    Frequency best = starts->count ? starts->items[0] : (Frequency){0};
+    EACH(start, starts) {
+        best = is_livelier(*start, best) ? *start : best;
     }
     return best;
 }
 
-static bool is_constructor(const Node *code) {
-    return is(code, N_METHOD) && !child(code, R_RETURNS) && name_of(code);
+// Whether it was kept. It takes the place of its class's, or else of the least if there is no room.
+static bool add_start(Arena *arena, Starts *starts, Frequency start) {
+    Frequency *rival = NULL;
+    bool has_room = starts->count < MAX_STARTS;
+    EACH(known, starts) {
+        if (known->owner == start.owner && !known->rate == !start.rate) {
+            rival = known;
+            break;
+        }
+        rival = !has_room && (!rival || !is_livelier(*known, *rival)) ? known : rival;
+    }
+    if (!rival) {
+        PUSH(arena, starts, start);
+        return true;
+    }
+    bool is_better = is_livelier(start, *rival);
+    *rival = is_better ? start : *rival;
+    return is_better;
 }
 
-// What the engine or a framework calls. The rate is RATE_NEVER for anything else.
-static Frequency frequency_of_message(Spot method) {
-    const char *name = name_of(method.node);
-    unsigned modifiers = method.node->modifiers;
-    if ((is_constructor(method.node) && (modifiers & M_STATIC)) ||
-        has_attribute(method.node, "RuntimeInitializeOnLoadMethod")) {
-        return starting_at(method, RATE_AT_START, "as the game starts");
+static Code *code_for(Spot spot, const void *key, const Member *event) {
+    Memo *known = &codebase_of(spot.judge->program)->frequencies;
+    void *const *found = memo_find(known, key, NULL);
+    if (found) {
+        return *found;
     }
-    bool is_component = may_be_component(method.judge->class);
-    if (is_component && one_of(name, TRIGGER_MESSAGES) &&
-        mentions(child(method.node, R_PARAMETERS), "InputValue CallbackContext")) {
-        return at_each_shot(method);
-    }
-    const Node *bases =
-        one_of(name, TICKS)
-            ? child_of_kind(part_around(method.judge, method.node)->node, N_BASE_LIST)
-            : NULL;
-    if ((is_component && one_of(name, FRAME_MESSAGES)) || mentions(bases, "*Tickable") ||
-        ((modifiers & M_OVERRIDE) && one_of(name, FRAME_OVERRIDES))) {
-        return starting_at(method, RATE_OFTEN, "in each frame");
-    }
-    if (is_component && one_of(name, CONTACT_MESSAGES)) {
-        Frequency frequency = starting_at(method, RATE_OFTEN, "at each contact");
-        frequency.doubts = 1;
-        return frequency;
-    }
-    return !is_component                  ? (Frequency){0}
-           : one_of(name, EVENT_MESSAGES) ? starting_at(method, RATE_ON_EVENTS, "at each event")
-           : one_of(name, "OnEnable OnDisable")
-               ? starting_at(method, RATE_UNKNOWN, "each time that it is enabled")
-           : one_of(name, BIRTH_MESSAGES " " DEATH_MESSAGES) || has_attribute(method.node, "Inject")
-               ? starting_at(method, RATE_ONCE, "for each instance")
-               : (Frequency){0};
+    Code *code = NEW(spot.judge->arena, Code);
+    code->spot = spot;
+    code->event = event;
+    memo_add(spot.judge->arena, known, key, NULL, code);
+    return code;
 }
 
-// Without scenes, the scripts are a library, whose public members anything may call. Otherwise the
-// engine can call a component through an interface, and a framework can call an override.
-static bool may_be_called_unseen(Spot code) {
-    const Node *member = member_around(code.node);
-    const Class *class = code.judge->class;
-    if (is(code.node, N_LOCAL_FUNCTION) || one_of(name_of(member), EDITOR_MESSAGES) ||
-        has_attribute(member, "ContextMenu MenuItem Obsolete Button")) {
-        return false;
+// NULL if the spot is in no member.
+static Code *code_at(Spot spot) {
+    const Node *node = code_around(spot.node);
+    if (!member_around(node)) {
+        return NULL;
     }
-    if (!codebase_of(code.judge->program)->has_scenes) {
-        return member->modifiers & (M_PUBLIC | M_OVERRIDE | M_PROTECTED);
-    }
-    return is(member, N_METHOD) && !(member->modifiers & M_STATIC) &&
-           (((class->traits & TRAIT_UNKNOWN_BASE) && (member->modifiers & M_OVERRIDE)) ||
-            (may_be_component(class) && (member->modifiers & M_PUBLIC) &&
-             child_count(child_of_kind(part_around(code.judge, member)->node, N_BASE_LIST)) > 1));
+    Judge *judge = judge_of_part(spot.judge->program, part_around(spot.judge, node));
+    return code_for((Spot){judge, node}, node, NULL);
 }
 
-static Frequency find_frequency(Spot code, Walk walk) {
-    if (is(code.node, N_LAMBDA)) {
-        return frequency_of_delegate(code, walk);
+// The event that a delegate is added to, or NULL if it is no handler.
+static const Node *event_handled_by(const Node *delegate) {
+    const Node *parent = parent_of(delegate);
+    const Node *call = call_given(delegate);
+    if (is(parent, N_ASSIGN)) {
+        const Node *left = child(parent, R_LEFT);
+        return same(parent->text, "+=") && !one_of(name_of(left), "completed Completed") ? left
+                                                                                         : NULL;
     }
-    const Node *value = child(code.node, R_VALUE);
-    if (is(code.node, N_FIELD) || is(code.node, N_EVENT_FIELD) || (value && !is(value, N_ARROW))) {
-        return starting_at(code, code.node->modifiers & M_STATIC ? RATE_AT_START : RATE_ONCE,
-                           "for each instance");
+    return !one_of(name_of(call), LISTENERS) ? NULL : receiver_of(call) ? receiver_of(call) : call;
+}
+
+static Code *own_event(Judge *judge, const Node *event) {
+    const Member *member = event ? member_of(judge, event) : NULL;
+    if (!member || member->part->arity ||
+        (!is(member->declaration, N_EVENT_FIELD) && !is(member->declaration, N_FIELD))) {
+        return NULL;
     }
-    Frequency best = is(code.node, N_METHOD) ? frequency_of_message(code) : (Frequency){0};
-    if (best.rate != RATE_NEVER) {
-        return best;
+    return code_for((Spot){judge_of_part(judge->program, member->part), member->declaration},
+                    member, member);
+}
+
+static void add_link(Code *code, LinkKind kind, Spot site) {
+    const Node *call = kind == LINK_DELEGATE ? call_given(site.node) : NULL;
+    site.node =
+        same(name_of(call), "nameof") || one_of(name_of(call), DELEGATE_TYPES) ? call : site.node;
+    const Node *parent = parent_of(site.node);
+    Link link = {kind, site, .from = code_at(site)};
+    if (!link.from || (kind == LINK_DELEGATE && is(parent, N_ASSIGN) && same(parent->text, "-="))) {
+        return;
     }
-    best = is(code.node, N_METHOD) && name_of(code.node) ? frequency_by_name(code, walk) : best;
-    Spots callers = callers_in_project(code.judge, code.node);
+    link.event = kind == LINK_DELEGATE ? own_event(site.judge, event_handled_by(site.node)) : NULL;
+    PUSH(site.judge->arena, &code->links, link);
+    PUSH(site.judge->arena, &code->vertex.needs, link.from);
+    if (link.event) {
+        PUSH(site.judge->arena, &code->vertex.needs, link.event);
+    }
+}
+
+// InvokeRepeating and the like take a method's name as text.
+static void add_links_by_name(Code *code) {
+    static const char *const callers[] = {"InvokeRepeating", "Invoke", "StartCoroutine"};
+    Judge *judge = code->spot.judge;
+    for (size_t i = 0; i < COUNT_OF(callers); i++) {
+        const Pointers *uses =
+            uses_in(judge->arena, part_around(judge, code->spot.node), callers[i]);
+        for (size_t j = 0; j < uses->count && j < MAX_CALLERS; j++) {
+            const Node *name = argument_of(parent_of(expression_ending_in(uses->items[j])), 0);
+            if (is(name, N_OTHER) &&
+                same(text_of_literal(judge->arena, name), name_of(code->spot.node))) {
+                add_link(code, LINK_DELEGATE, (Spot){judge, name});
+            }
+        }
+    }
+}
+
+static void add_callers(Code *code) {
+    const Node *node = code->spot.node;
+    if (is(node, N_METHOD)) {
+        add_links_by_name(code);
+    }
+    Spots callers = callers_in_project(code->spot.judge, node);
     for (size_t i = 0; i < callers.count && i < MAX_CALLERS; i++) {
-        Frequency frequency = frequency_of_caller(code.judge, code.node, callers.items[i], walk);
-        best = is_busier(frequency, best) ? frequency : best;
+        const Node *caller = callers.items[i].node;
+        bool is_call = is(caller, N_CALL) || is(caller, N_NEW) || !is_function(node);
+        add_link(code, is_call ? LINK_CALL : LINK_DELEGATE, callers.items[i]);
     }
-    if (best.rate < RATE_ON_EVENTS && is(code.node, N_METHOD) &&
-        (code.node->modifiers & M_PUBLIC) && may_be_component(code.judge->class) &&
-        name_of(code.node) && is_wired_method(code.judge->program->project, name_of(code.node))) {
-        return starting_at(code, RATE_ON_EVENTS, "at each event");
+    if (is_called_by_inspector(code->spot)) {
+        code->own = starting_at(code->spot, RATE_ON_EVENTS, "at each event");
+    } else if (!callers.count && !code->links.count) {
+        code->own = frequency_without_callers(code->spot);
     }
-    if (best.rate != RATE_NEVER || callers.count || !may_be_called_unseen(code)) {
-        return best;
-    }
-    return is_constructor(code.node) ||
-                   (one_of(name_of(code.node), INITIALISERS) && !in_static_member(code.node))
-               ? starting_at(code, RATE_ONCE, "for each instance")
-               : starting_at(code, RATE_UNKNOWN, "at each call");
 }
 
-// Code that is being worked out counts as never running, which ends a cycle of calls.
-static Frequency frequency_of_start(Spot spot, Walk walk) {
-    Arena *arena = spot.judge->arena;
-    Spot code = {spot.judge, code_around(spot.node)};
-    if (!member_around(code.node) || ++walk.depth > MAX_CALLER_DEPTH) {
-        return (Frequency){0};
+static void explore_code(Vertex *vertex, void *user) {
+    (void)user;
+    Code *code = (Code *)vertex;
+    if (code->event) {
+        const Spots *uses = &uses_in_project(code->spot.judge, code->event)->sure;
+        for (size_t i = 0; i < uses->count && i < MAX_CALLERS; i++) {
+            const Node *use = uses->items[i].node;
+            if (use->role == R_FUNCTION || same(name_of(parent_of(use)), "Invoke")) {
+                add_link(code, LINK_RAISE, uses->items[i]);
+            }
+        }
+        return;
     }
-    code.judge = judge_of_part(spot.judge->program, part_around(spot.judge, code.node));
-    Table *known = &codebase_of(spot.judge->program)->frequencies[walk.counting];
-    const char *key = address_key(arena, code.node);
-    Frequency *frequency = table_get(known, key);
-    if (!frequency) {
-        frequency = NEW(arena, Frequency);
-        table_add(arena, known, key, frequency);
-        *frequency = find_frequency(code, walk);
+    code->is_aside = is_for_developers(code->spot);
+    if (is(code->spot.node, N_LAMBDA)) {
+        add_link(code, LINK_DELEGATE, code->spot);
+        return;
     }
-    return *frequency;
+    Frequency own = frequency_from_engine(code->spot);
+    if (own.rate) {
+        code->own = own;
+    } else {
+        add_callers(code);
+    }
 }
 
-static Frequency frequency_at(Spot spot, Walk walk) {
-    Frequency frequency = frequency_of_start(spot, walk);
-    if (frequency.rate == RATE_NEVER) {
-        return frequency;
+static Frequency in_place_of(Frequency old, Frequency new) {
+    new.is_aside = old.is_aside;
+    return new;
+}
+
+Frequency only_the_first_time(Frequency frequency, Spot spot) {
+    return frequency.rate > RATE_ONCE ? in_place_of(frequency, for_each_instance(spot)) : frequency;
+}
+
+static Refill refill_of(const Gates *gates, bool is_asked_again) {
+    if (gates->gap) {
+        return same(name_of(gates->gap->type), "bool") ? REFILL_NEVER : REFILL_WHEN_EMPTY;
     }
-    Gates gates = gates_of(spot);
-    if (gates.only_first_time) {
-        bool is_static = gates.is_static || in_static_member(spot.node);
-        return is_static ? starting_at(spot, RATE_AT_START, "when it is first wanted")
-                         : only_the_first_time(frequency, spot);
+    return is_asked_again ? REFILL_FOR_EACH_KEY : REFILL_FOR_EACH_OWNER;
+}
+
+static Frequency through_first_time(Frequency frequency, Spot spot, const Gates *gates) {
+    Frequency first =
+        gates->is_static || in_static_member(spot.node)
+            ? in_place_of(frequency, starting_at(spot, RATE_AT_START, "when it is first wanted"))
+            : only_the_first_time(frequency, spot);
+    first.refill = refill_of(gates, frequency.rate > RATE_ONCE || frequency.is_deferred ||
+                                        frequency.refill > REFILL_FOR_EACH_OWNER);
+    first.owner = first.refill == REFILL_FOR_EACH_OWNER ? frequency.owner : first.owner;
+    first.is_presumed = frequency.is_presumed;
+    return first;
+}
+
+static Frequency through_gates(Frequency frequency, Spot spot, const Gates *gates) {
+    if (gates->only_first_time) {
+        return through_first_time(frequency, spot, gates);
     }
-    if (gates.loop) {
-        frequency =
-            starting_at((Spot){spot.judge, gates.loop}, RATE_OFTEN, "in each round of a loop");
+    if (gates->loop) {
+        frequency = in_place_of(frequency, starting_at((Spot){spot.judge, gates->loop}, RATE_OFTEN,
+                                                       "in each round of a loop"));
     }
     // Whatever else must hold for a timer to run, it then fires time after time.
-    frequency.doubts =
-        gates.is_timed ? MIN(frequency.doubts + gates.doubts, 1) : frequency.doubts + gates.doubts;
+    frequency.doubts += gates->doubts;
+    frequency.doubts = gates->is_timed ? MIN(frequency.doubts, 1) : frequency.doubts;
     if (frequency.rate == RATE_OFTEN &&
-        (gates.on_press || gates.on_misfit || frequency.doubts > MAX_DOUBTS)) {
+        (gates->on_press || gates->on_misfit || frequency.doubts > MAX_DOUBTS)) {
         frequency.rate = RATE_ON_EVENTS;
-        frequency.when = gates.on_press ? "at each press" : "again and again";
+        frequency.when = gates->on_press ? "at each press" : "again and again";
     }
     return frequency;
 }
 
-Frequency frequency_of(Spot spot, Counting counting) {
-    return frequency_at(spot, (Walk){counting, 0});
+static void read_link(Link *link) {
+    Spot site = link->site;
+    link->is_read = true;
+    link->is_aside = is_only_in_development(site.node);
+    link->gates = gates_of(site);
+    if (link->kind == LINK_CALL) {
+        const Node *object = is(site.node, N_NEW) ? site.node : receiver_of(site.node);
+        link->has_object = object && !is(object, N_THIS) && !is(object, N_BASE);
+        link->is_on_fresh = link->has_object && is_fresh(site.judge, object);
+    } else if (link->kind == LINK_DELEGATE) {
+        link->callback = frequency_of_callback(site, call_given(site.node));
+        const Node *event = link->callback.rate ? NULL : event_handled_by(site.node);
+        link->callback = event ? frequency_of_known_event(site, event) : link->callback;
+    }
 }
 
-Frequency frequency_of_code(Spot spot, Counting counting) {
-    return frequency_of_start(spot, (Walk){counting, 0});
+// A handler of an event that its publisher raises once runs as often as it is added.
+static Frequency through_delegate(Frequency adding, const Link *link, Counting counting) {
+    if (link->callback.rate) {
+        return in_place_of(adding, link->callback);
+    }
+    // A callback may be for a failure, or for something else that seldom happens.
+    const char *taker = name_of(call_given(link->site.node));
+    adding.doubts += one_of(taker, "ForEach Select Invoke StartCoroutine") ? 0 : 2;
+    const Node *event = event_handled_by(link->site.node);
+    if (!event) {
+        adding.is_deferred |= !one_of(taker, "ForEach Select Lazy Invoke StartCoroutine");
+        return adding;
+    }
+    Frequency raising = link->event ? liveliest(&link->event->starts[counting]) : (Frequency){0};
+    if (raising.rate == RATE_OFTEN && !raising.is_aside) {
+        raising.crosses_objects = true;
+        raising.doubts++;
+        return in_place_of(adding, raising);
+    }
+    bool is_raised_once =
+        raising.rate && raising.rate <= RATE_ONCE && !is_static(link->event->event);
+    return is_raised_once
+               ? adding
+               : in_place_of(adding, starting_at(link->site, RATE_ON_EVENTS, "at each event"));
+}
+
+static Frequency through_call(Frequency frequency, const Link *link, Spot code, Counting counting) {
+    Class *class = code.judge->class;
+    bool is_static_code = in_static_member(code.node);
+    frequency.crosses_objects |= link->has_object || is_static_code;
+    // Where the path into a shared base is a sibling's, the least is assumed of this class.
+    bool is_siblings = frequency.rate > RATE_AT_START && !frequency.crosses_objects &&
+                       frequency.owner != class && are_unrelated(frequency.owner, class) &&
+                       is_kind_of(class, link->site.judge->class);
+    if (is_siblings || (link->is_on_fresh && !is_static_code &&
+                        (counting == IN_ONE_OBJECT || may_be_component(class)))) {
+        frequency = in_place_of(frequency, for_each_instance(link->site));
+        frequency.owner = class;
+    } else if (frequency.rate == RATE_ONCE && !link->has_object &&
+               is_kind_of(class, frequency.owner)) {
+        frequency.owner = class;
+    }
+    return frequency;
+}
+
+static Frequency through_link(Frequency frequency, Link *link, const Code *code,
+                              Counting counting) {
+    frequency.is_aside |= code->is_aside;
+    if (!frequency.rate) {
+        return frequency;
+    }
+    if (!link->is_read) {
+        read_link(link);
+    }
+    frequency.is_aside |= link->is_aside;
+    frequency = through_gates(frequency, link->site, &link->gates);
+    return link->kind == LINK_CALL       ? through_call(frequency, link, code->spot, counting)
+           : link->kind == LINK_DELEGATE ? through_delegate(frequency, link, counting)
+                                         : frequency;
+}
+
+static bool update_code(Vertex *vertex, void *user) {
+    Code *code = (Code *)vertex;
+    bool has_grown = false;
+    code->own.is_aside |= code->is_aside;
+    for (Counting counting = IN_THE_GAME; counting <= IN_ONE_OBJECT; counting++) {
+        Starts *starts = &code->starts[counting];
+        EACH(link, &code->links) {
+            const Starts *given = &link->from->starts[counting];
+            for (size_t i = 0; i < given->count; i++) {
+                has_grown |=
+                    add_start(user, starts, through_link(given->items[i], link, code, counting));
+            }
+        }
+        has_grown |= code->own.owner && add_start(user, starts, code->own);
+    }
+    return has_grown;
+}
+
+static int compare_code(const void *left, const void *right) {
+    const Code *a = *(void *const *)left;
+    const Code *b = *(void *const *)right;
+    int order = strcmp(path_at(a->spot), path_at(b->spot));
+    return order ? order : COMPARE((uintptr_t)a->spot.node, (uintptr_t)b->spot.node);
+}
+
+Starts starts_of_code(Spot spot, Counting counting) {
+    Arena *arena = spot.judge->arena;
+    Code *code = code_at(spot);
+    if (!code) {
+        return (Starts){0};
+    }
+    settle(arena, &code->vertex, &(Solver){explore_code, update_code, compare_code, arena});
+    return code->starts[counting];
+}
+
+Starts starts_of(Spot spot, Counting counting) {
+    Starts of_code = starts_of_code(spot, counting);
+    Link link = {LINK_RAISE, spot, .from = NULL};
+    Starts starts = {0};
+    EACH(start, &of_code) {
+        Frequency frequency = through_link(*start, &link, code_at(spot), counting);
+        // What would limit the line, if something unseen did call it.
+        Gates gates = start->rate ? (Gates){0} : gates_of(spot);
+        frequency.refill = gates.only_first_time ? refill_of(&gates, true) : frequency.refill;
+        add_start(spot.judge->arena, &starts, frequency);
+    }
+    return starts;
 }
 
 const char *describe_frequency(Arena *arena, Frequency frequency) {
@@ -380,28 +384,4 @@ const char *describe_frequency(Arena *arena, Frequency frequency) {
     bool is_sure = frequency.rate != RATE_OFTEN || !frequency.doubts;
     return arena_printf(arena, "%s (from %s%s%s)", is_sure ? frequency.when : "again and again",
                         name ? name : "", name ? " at " : "", line_of(frequency.cause));
-}
-
-static bool runs_only_within(Spot spot, const char *methods, int depth) {
-    const Node *code = code_around(spot.node);
-    if (is(code, N_FIELD) || is_constructor(code)) {
-        return one_of("new", methods);
-    }
-    if (!code || (is(code, N_METHOD) && one_of(name_of(code), methods))) {
-        return code;
-    }
-    Spots callers = callers_in_project(spot.judge, code);
-    bool all = callers.count && callers.count <= MAX_ONLY_CALLERS && depth < MAX_ONLY_DEPTH;
-    for (size_t i = 0; all && i < callers.count; i++) {
-        Spot caller = callers.items[i];
-        const Node *receiver = receiver_of(caller.node);
-        all = (is(caller.node, N_CALL) || !is_function(code)) &&
-              (!receiver || is(receiver, N_THIS) || is(receiver, N_BASE)) &&
-              runs_only_within(caller, methods, depth + 1);
-    }
-    return all;
-}
-
-bool runs_only_from(Spot spot, const char *methods) {
-    return runs_only_within(spot, methods, 0);
 }

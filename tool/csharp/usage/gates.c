@@ -124,6 +124,9 @@ static bool note_gap(Reader *reader, const Node *variable) {
                   : member        ? is_filled_for_good(reader, member)
                                   : is_filled_here(reader, variable);
     reader->gates.only_first_time |= is_gap;
+    if (is_gap && member && !is(member->type, N_GENERIC) && !is(member->type, N_WRAPPED_TYPE)) {
+        reader->gates.gap = member;
+    }
     reader->gates.is_static |= is_gap && is_static(member);
     return is_gap;
 }

@@ -11,7 +11,7 @@ typedef struct Codebase {
     Table names[2]; // of Spots, without and with third-party code
     Table by_owner; // of Spot, by a member's name and its class's
     Table uses;
-    Table frequencies[2];
+    Memo frequencies;
     Pointers instantiations;
     Table *spawns; // those, filed for judging
     Table *spawn_frequencies;
