@@ -55,6 +55,18 @@ static void the_package_and_the_manuals_code_add_no_finding_to_a_project(void **
     assert_query(".findings[].message, .errors[], .components >= 2", "true");
 }
 
+// A package from git is not in a fresh checkout.
+static void a_despawn_is_no_escape_whether_or_not_the_package_is_there(void **state) {
+    put_asset("Bullet.cs", contents(PROGRAMS "/snippets/snippet1.cs"));
+    put_prefab("Bullet.prefab",
+               TEXT("%s%s", hierarchy("Bullet", 1), behaviour(12, 10, guid_of("Bullet.cs"), "")));
+    for (int i = 0; i < 2; i++) {
+        advise(".");
+        assert_entry("Bullet", ".escapes[].message, .unresolvedScripts", "0");
+        assert_int_equal(shell("mkdir -p Packages && cp -R '" PACKAGE "' Packages/weir"), 0);
+    }
+}
+
 static void spawn_and_despawn_stand_in_for_instantiate_and_destroy(void **state) {
     in_editor("Spawning");
 }
@@ -294,6 +306,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(package_is_whole),
         TEST(the_package_and_the_manuals_code_add_no_finding_to_a_project),
+        TEST(a_despawn_is_no_escape_whether_or_not_the_package_is_there),
         TEST(spawn_and_despawn_stand_in_for_instantiate_and_destroy),
         TEST(advice_makes_the_second_run_instantiate_less),
         TEST(a_later_apply_keeps_what_is_pooled),

@@ -138,6 +138,9 @@ bool is_opaque(const Judge *judge, const Node *object) {
 }
 
 bool is_engine_part(const TypePart *part) {
+    if (same(part->scope, "Weir")) {
+        return one_of(part->name, "WeirPool WeirTrace");
+    }
     return one_of(part->scope, "UnityEngine* TMPro MacacaGames.ViewSystem") &&
            (is_engine_type(part->name) || one_of(part->name, SCOPE_TYPE " " POOL_TYPE));
 }

@@ -164,6 +164,10 @@ static const KnownCall library_table[] = {
     {POOL_TYPE, CONSTRUCTOR, .effect = EFFECT_WRAPS},
     {POOL_TYPE, "Request Recovery", .effect = EFFECT_NONE},
 
+    // weir's package lets go of an instance when it is destroyed.
+    {"WeirPool", "Despawn", .effect = EFFECT_NONE},
+    {"WeirTrace", "Leased Returned AddCost", .effect = EFFECT_NONE},
+
     // Json.NET
     {"JsonConvert", "*", .effect = EFFECT_NONE},
 };
