@@ -49,9 +49,14 @@ static void assert_same_text(const char *path, const char *path_on_linux) {
     }
 }
 
+static bool may_write(const char *arguments) {
+    return starts_with(arguments, "rollback") || strstr(arguments, " --write") ||
+           strstr(arguments, " -o") || strstr(arguments, " --out");
+}
+
 int run_under_wine(const char *arguments) {
     int status = shell(TEXT("wine \"$WEIR_EXE\" %s >out 2>err", arguments));
-    if (!one_of(arguments, "rollback* *--write* *-o*")) {
+    if (!may_write(arguments)) {
         int expected = shell(TEXT("'%s' %s >linux-out 2>linux-err", COMMAND, arguments));
         assert_same_text("err", "linux-err");
         assert_same_text("out", "linux-out");
