@@ -33,7 +33,7 @@ static const char *written_by(const char *apply, const char *file) {
 // `offer` is a filter that picks the page's advice for `budget`.
 static void assert_as_advised(const char *inputs, const char *offer, const char *budget) {
     const char *offered = in_page(TEXT("%s | (.rebuildMs * 1000 | round), .summary[0], "
-                                       "([.actions[].entry] | sort)",
+                                       "([.actions[].entries[]] | sort)",
                                        offer));
     advise(TEXT("%s --budget %s", inputs, budget));
     put_file("report.json", out);
@@ -82,10 +82,13 @@ static void a_libweir_program_gets_the_advice_of_each_budget_that_is_offered(voi
                          TEXT("!%s!%s%s", repeated("ABCD", 8), zipf_route(1, 100, 4, false),
                               zipf_route(2, 100, 4, true)),
                          "run", NULL});
-    assert_int_equal(weir("advise --trace run --format html -o report.html"), 0);
+    assert_int_equal(weir("advise --trace run --format html -o report.html --jobs 1"), 0);
     assert_string_equal(
         in_page(".page | .hasEveryStep, any(.budgets[]; .plan.strategy != \"policies\")"),
         "false true");
+    const char *budgets = in_page(".page.budgets | tojson");
+    assert_int_equal(weir("advise --trace run --format html -o report.html --jobs 4"), 0);
+    assert_string_equal(in_page(".page.budgets | tojson"), budgets);
     long last = strtol(in_page(".page.budgets | length - 1"), NULL, 10);
     for (long i = 0; i < MOST_TRIED; i++) {
         const char *offer = TEXT(".page.budgets[%ld]", i * last / (MOST_TRIED - 1));

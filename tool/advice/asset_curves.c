@@ -38,8 +38,8 @@ static void follow(AssetUse *use, const Step *step, double grace_s) {
 }
 
 static void follow_steps(const Recording *recording, AssetUse *uses) {
-    spool_rewind(&recording->steps);
-    for (Step step; spool_next(&recording->steps, &step, sizeof step);) {
+    SpoolReader steps = {.spool = &recording->steps};
+    for (Step step; spool_next(&steps, &step, sizeof step);) {
         const Source *source = &recording->sources.items[step.source];
         bool is_use = step.kind == STEP_OPEN || step.kind == STEP_CLOSE;
         for (size_t member = 0; is_use && member <= source->child_kinds.count; member++) {

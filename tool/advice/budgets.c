@@ -3,14 +3,16 @@
 #include "advice/asset_curves.h"
 #include "advice/plan.h"
 #include "advice/policies.h"
+#include "base/platform.h"
 
 #include <math.h>
 
 // The work of one budget is counted in replayed steps, and not timed, so that a report does not
 // depend on the machine.
 enum {
-    ALL_WORK = 4000000,
-    WORK_OF_A_SOURCE = 300,
+    ALL_WORK = 2000000,
+    WORK_OF_A_SOURCE = 150,
+    REPLAYS_OF_A_BUDGET = 5,
     LEAST_BUDGETS = 8,
     MOST_ROUND_BUDGETS = 40,
     MOST_STEPS = 256,
@@ -26,7 +28,8 @@ static int compare_budgets(const void *left, const void *right) {
 static size_t affordable_budgets(const Report *report) {
     const Recording *recording = report->recording;
     bool replays = report->plan.keep_all.builds != NULL;
-    size_t work = recording->sources.count * WORK_OF_A_SOURCE + replays * recording->step_count * 3;
+    size_t work = recording->sources.count * WORK_OF_A_SOURCE +
+                  replays * recording->step_count * REPLAYS_OF_A_BUDGET;
     return MIN(MAX(ALL_WORK / work, LEAST_BUDGETS), MOST_STEPS);
 }
 
@@ -103,8 +106,16 @@ static Budgets choose_budgets(Arena *arena, Report *report) {
     return budgets;
 }
 
-static Report advised_within(Arena *arena, const Report *report, const ScoringData *scoring,
-                             double budget) {
+typedef struct Job {
+    Report *report;
+    const ScoringData *scoring;
+    Budgets budgets;
+} Job;
+
+static void advise_within_budget(Arena *arena, size_t index, void *user) {
+    const Job *job = user;
+    const Report *report = job->report;
+    double budget = job->budgets.items[index];
     size_t count = report->recording->sources.count;
     Report other = {.project = report->project,
                     .recording = report->recording,
@@ -118,23 +129,24 @@ static Report advised_within(Arena *arena, const Report *report, const ScoringDa
             Candidate *copy = &other.candidates.items[other.candidates.count++];
             *copy = *candidate;
             copy->decision = (Decision){0};
-            copy->warnings = (Strings){0};
             other.by_source[copy->source - report->recording->sources.items] = copy;
         }
     }
-    choose_advice(arena, &other, scoring, budget);
+    if (budget != report->plan.budget) {
+        choose_advice(arena, &other, job->scoring, budget);
+    }
     decide_all(arena, &other);
-    return other;
+    job->report->alternatives.items[index] = other;
 }
 
 void advise_other_budgets(Arena *arena, Report *report) {
     if (!report->recording->sources.count) {
         return;
     }
-    Budgets budgets = choose_budgets(arena, report);
     ScoringData *scoring = prepare_scoring(arena, report);
-    EACH(budget, &budgets) {
-        PUSH(arena, &report->alternatives, advised_within(arena, report, scoring, *budget));
-    }
+    Job job = {report, scoring, choose_budgets(arena, report)};
+    report->alternatives.count = job.budgets.count;
+    report->alternatives.items = arena_alloc(arena, job.budgets.count * sizeof(Report));
+    parallel_for(arena, "Trying budgets", job.budgets.count, advise_within_budget, &job);
     free_scoring(scoring);
 }

@@ -232,8 +232,8 @@ void draw_curves(Arena *arena, Recording *recording) {
     for (size_t i = 0; i < count; i++) {
         pass.tallies[i] = start_tally(&scratch, &recording->sources.items[i]);
     }
-    spool_rewind(&recording->steps);
-    for (Step step; spool_next(&recording->steps, &step, sizeof step);) {
+    SpoolReader steps = {.spool = &recording->steps};
+    for (Step step; spool_next(&steps, &step, sizeof step);) {
         if (step.kind == STEP_END) {
             for (size_t i = 0; i < count; i++) {
                 end_run(&pass.tallies[i], step.seconds);

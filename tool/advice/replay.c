@@ -358,8 +358,8 @@ static Host run(Arena *scratch, const Recording *recording, const ReplayOptions 
                      arena_alloc(scratch, recording->visit_numbers * sizeof(weir_child_pool)),
                  .builds = arena_alloc(scratch, sources * sizeof(BuildTotal))};
     Replay *result = &host.result;
-    spool_rewind(&recording->steps);
-    for (Step step; spool_next(&recording->steps, &step, sizeof step);) {
+    SpoolReader steps = {.spool = &recording->steps};
+    for (Step step; spool_next(&steps, &step, sizeof step);) {
         pass_time(&host, step.seconds);
         take_step(&host, &step);
         weir_element_counts counts = weir_runtime_get_counts(host.runtime);

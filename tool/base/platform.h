@@ -36,6 +36,15 @@ FILE *open_temporary_file(void);
 // Unless a call on such a file was done, ends the command with status 2.
 void require_temporary_file(bool done);
 
+// A zeroed one is the start of the file.
+typedef struct FilePosition {
+    fpos_t at;
+    bool is_set;
+} FilePosition;
+
+// Reads such a file from `position`, and moves that on. Returns the bytes read. Any thread.
+size_t read_temporary_file(FILE *file, FilePosition *position, void *bytes, size_t size);
+
 // Gathers what is printed to `out`. It must not move while it is open. Closing it fills in the
 // rest, and the caller frees `text`.
 typedef struct MemoryStream {

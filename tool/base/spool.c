@@ -1,20 +1,22 @@
 #include "base/spool.h"
 
-#include "base/platform.h"
-
 void spool_add(Spool *spool, const void *record, size_t size) {
     spool->file = spool->file ? spool->file : open_temporary_file();
     require_temporary_file(spool->file && fwrite(record, size, 1, spool->file) == 1);
 }
 
-void spool_rewind(const Spool *spool) {
-    require_temporary_file(!spool->file || fseek(spool->file, 0, SEEK_SET) == 0);
-}
-
-bool spool_next(const Spool *spool, void *record, size_t size) {
-    bool got = spool->file && fread(record, size, 1, spool->file) == 1;
-    require_temporary_file(got || !spool->file || !ferror(spool->file));
-    return got;
+bool spool_next(SpoolReader *reader, void *record, size_t size) {
+    if (reader->taken == reader->filled && reader->spool->file) {
+        reader->taken = 0;
+        reader->filled = read_temporary_file(reader->spool->file, &reader->position, reader->block,
+                                             sizeof reader->block / size * size);
+    }
+    if (reader->taken == reader->filled) {
+        return false;
+    }
+    memcpy(record, reader->block + reader->taken, size);
+    reader->taken += size;
+    return true;
 }
 
 void spool_free(Spool *spool) {

@@ -3,8 +3,7 @@
 #ifndef TOOL_SPOOL_H
 #define TOOL_SPOOL_H
 
-#include <stdbool.h>
-#include <stdio.h>
+#include "base/platform.h"
 
 // A zeroed one is empty.
 typedef struct Spool {
@@ -13,11 +12,18 @@ typedef struct Spool {
 
 void spool_add(Spool *spool, const void *record, size_t size);
 
-// Nothing may be added after this.
-void spool_rewind(const Spool *spool);
+// One pass over a spool, which starts as `{.spool = spool}`. Several may run at once, on any
+// threads. Nothing may be added to the spool once it has been read.
+typedef struct SpoolReader {
+    const Spool *spool;
+    FilePosition position; // after the block
+    size_t taken;
+    size_t filled;
+    char block[16 << 10];
+} SpoolReader;
 
 // False at the end.
-bool spool_next(const Spool *spool, void *record, size_t size);
+bool spool_next(SpoolReader *reader, void *record, size_t size);
 
 void spool_free(Spool *spool);
 

@@ -61,8 +61,8 @@ Recording excerpt_of(Arena *arena, const Recording *whole, size_t first, size_t 
     Copy copy = start_copy(arena, &scratch, whole);
     double start = 0;
     Step step;
-    spool_rewind(&whole->steps);
-    for (size_t i = 0; i < first && spool_next(&whole->steps, &step, sizeof step); i++) {
+    SpoolReader steps = {.spool = &whole->steps};
+    for (size_t i = 0; i < first && spool_next(&steps, &step, sizeof step); i++) {
         start = step.seconds;
         follow(&copy, &step, true);
         if (step.kind == STEP_POLICY) {
@@ -74,7 +74,7 @@ Recording excerpt_of(Arena *arena, const Recording *whole, size_t first, size_t 
             write_step(&copy, copy.opens[visit]);
         }
     }
-    for (size_t i = first; i < end && spool_next(&whole->steps, &step, sizeof step); i++) {
+    for (size_t i = first; i < end && spool_next(&steps, &step, sizeof step); i++) {
         copy.part.seconds = step.seconds - start;
         write_step(&copy, step);
     }
@@ -94,8 +94,8 @@ void leave_out_rehearsals(Arena *arena, Recording *recording) {
     Copy copy = start_copy(arena, &scratch, recording);
     bool rehearsing = false;
     double last = 0;
-    spool_rewind(&recording->steps);
-    for (Step step; spool_next(&recording->steps, &step, sizeof step);) {
+    SpoolReader steps = {.spool = &recording->steps};
+    for (Step step; spool_next(&steps, &step, sizeof step);) {
         copy.part.seconds += rehearsing ? 0 : step.seconds - last;
         last = step.seconds;
         if (follow(&copy, &step, !rehearsing)) {

@@ -151,7 +151,6 @@ void put_decision(json_t *entry, const Decision *decision) {
     put(entry, "confidence", json_real(decision->policy_confidence));
     put_flag(entry, "safeToApplyAutomatically", decision->status == STATUS_READY_TO_APPLY);
     put_flag(entry, "safeToDestroy", decision->safe_to_destroy);
-    put(entry, "reasons", strings_json(&decision->reasons));
 }
 
 static void put_evidence(json_t *entry, const Report *report, const Candidate *candidate) {
@@ -209,6 +208,7 @@ static json_t *entry_json(Arena *arena, const Report *report, const Candidate *c
     put_assets(entry, candidate);
     put_signal_totals(entry, candidate);
     put_decision(entry, &candidate->decision);
+    put(entry, "reasons", strings_json(&candidate->decision.reasons));
     put_evidence(entry, report, candidate);
     put_flag(entry, "changesPolicy", changes_policy(candidate));
     put(entry, "warnings", strings_json(&candidate->warnings));

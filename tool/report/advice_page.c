@@ -29,9 +29,14 @@ static bool is_blocked(const Candidate *candidate) {
            candidate->decision.status == STATUS_NEEDS_CODE_REVIEW;
 }
 
-// `advised` is the report itself, or the alternative that the row is from.
-static json_t *row_json(Arena *arena, const Report *report, const Report *advised,
-                        const Column *columns, const Listed *listed) {
+// Whether apply --only would take it.
+static bool can_be_named(const Report *report, const Candidate *candidate) {
+    return !is_blocked(candidate) && (changes_policy(candidate) ||
+                                      (candidate->source && is_left_to_budget(report, candidate)));
+}
+
+static json_t *row_json(Arena *arena, const Report *report, const Column *columns,
+                        const Listed *listed) {
     const Candidate *candidate = listed->candidate;
     json_t *row = json_object();
     json_t *cells = json_array();
@@ -43,14 +48,11 @@ static json_t *row_json(Arena *arena, const Report *report, const Report *advise
     put(row, "cells", cells);
     put(row, "amounts", amounts);
     if (candidate) {
-        bool can_be_named = !is_blocked(candidate) &&
-                            (changes_policy(candidate) ||
-                             (candidate->source && is_left_to_budget(advised, candidate)));
         put_count(row, "entry", entry_index(report, candidate));
         put_flag(row, "callsForAction", listed->calls_for_action);
         put_flag(row, "isMinor", listed->is_minor);
         put_flag(row, "isBlocked", is_blocked(candidate));
-        put_text(row, "only", can_be_named ? only_option(arena, candidate) : "");
+        put_text(row, "only", can_be_named(report, candidate) ? only_option(arena, candidate) : "");
     }
     return row;
 }
@@ -64,7 +66,7 @@ static json_t *listing_json(Arena *arena, const Report *report, Listing listing)
                                         column->side == 'r', "meaning", column->meaning));
     }
     EACH(listed, &listing.rows) {
-        json_array_append_new(rows, row_json(arena, report, report, listing.columns, listed));
+        json_array_append_new(rows, row_json(arena, report, listing.columns, listed));
     }
     return must(json_pack("{s:o, s:o, s:s}", "columns", columns, "rows", rows, "footer",
                           listing.footer ? listing.footer : ""));
@@ -89,29 +91,82 @@ static json_t *causes_json(Arena *arena, const Report *report) {
     return list;
 }
 
-// What weir apply writes with no --only. Only a C plan has a place for pools.
-static void put_safe_parts(json_t *object, const Report *report) {
-    bool has_change = budget_evicts_safely(report);
-    bool has_pools = false;
-    EACH(candidate, &report->candidates) {
-        has_change |= candidate->decision.status == STATUS_READY_TO_APPLY;
+static const char *cell_under(const Listing *listing, const Listed *listed, const char *title) {
+    size_t column = 0;
+    while (!same(listing->columns[column].title, title)) {
+        column++;
     }
-    EACH(pool, &report->plan.pools) {
-        has_pools |= pool->keep && writes_c_plan(report);
-    }
-    put_flag(object, "hasSafeChange", has_change);
-    put_flag(object, "hasPoolSizes", has_pools);
+    return listed->row.cells[column];
 }
 
-static void drop_equal_fields(json_t *object, const json_t *model) {
+// An action is one change and one next step, with the entries that have both. They are in the order
+// of their first rows.
+static void add_actions(Arena *arena, json_t *actions, const Report *report,
+                        const Listing *listing) {
+    Table entries_by_words = {0};
+    EACH(listed, &listing->rows) {
+        if (!listed->calls_for_action) {
+            continue;
+        }
+        const char *words[] = {
+            cell_under(listing, listed, "Now"), cell_under(listing, listed, "Target"),
+            cell_under(listing, listed, "Status"), cell_under(listing, listed, "Next")};
+        const char *key = join(arena, words, COUNT_OF(words), "\n");
+        json_t *entries = table_get(&entries_by_words, key);
+        if (!entries) {
+            json_t *action = json_object();
+            put(action, "words", strings_json(&(Strings){words, COUNT_OF(words)}));
+            put_flag(action, "isBlocked", is_blocked(listed->candidate));
+            put(action, "entries", entries = json_array());
+            json_array_append_new(actions, action);
+            table_add(arena, &entries_by_words, key, entries);
+        }
+        json_array_append_new(entries, json_integer(entry_index(report, listed->candidate)));
+    }
+}
+
+// What to do under `advised`, which is the report itself or one of its alternatives.
+static void put_advice(Arena *arena, json_t *object, const Report *report, const Report *advised,
+                       const Listing *listings, size_t count) {
+    json_t *actions = json_array();
+    const Candidate *example = NULL;
+    bool has_safe_change = budget_evicts_safely(advised);
+    bool has_pool_sizes = false;
+    for (const Listing *listing = listings; listing < listings + count; listing++) {
+        add_actions(arena, actions, report, listing);
+        EACH(listed, &listing->rows) {
+            has_safe_change |= listed->candidate->decision.status == STATUS_READY_TO_APPLY;
+            example =
+                !example && can_be_named(advised, listed->candidate) ? listed->candidate : example;
+        }
+    }
+    EACH(pool, &advised->plan.pools) {
+        has_pool_sizes |= pool->keep > 0;
+    }
+    put(object, "actions", actions);
+    put_flag(object, "hasSafeChange", has_safe_change);
+    put_flag(object, "hasPoolSizes", has_pool_sizes && writes_c_plan(report));
+    put(object, "example",
+        example ? json_pack("{s:I, s:o}", "entry", (json_int_t)entry_index(report, example), "only",
+                            json_text(only_option(arena, example)))
+                : json_null());
+}
+
+// Takes out each field that `model` has too, within objects as well. Returns whether any is left.
+static bool keep_differences(json_t *object, const json_t *model) {
     for (void *at = json_object_iter(object); at;) {
         const char *key = json_object_iter_key(at);
-        bool is_equal = json_equal(json_object_iter_value(at), json_object_get(model, key));
+        json_t *value = json_object_iter_value(at);
+        json_t *other = json_object_get(model, key);
+        bool differs = json_is_object(value) && json_is_object(other)
+                           ? keep_differences(value, other)
+                           : !json_equal(value, other);
         at = json_object_iter_next(object, at);
-        if (is_equal) {
+        if (!differs) {
             json_object_del(object, key);
         }
     }
+    return json_object_size(object) > 0;
 }
 
 // What apply must change in the report's entries to have the alternative's, by their places.
@@ -120,32 +175,27 @@ static json_t *differences_json(Arena *arena, const Report *report, const Report
     json_t *differences = json_object();
     EACH(candidate, &other->candidates) {
         size_t index = (size_t)entry_index(report, candidate);
-        const json_t *entry = json_array_get(entries, index);
         json_t *difference = json_object();
         json_t *measured = json_object();
         put_decision(difference, &candidate->decision);
-        json_object_del(difference, "reasons");
-        drop_equal_fields(difference, entry);
         put_budget_share(measured, other, candidate);
-        drop_equal_fields(measured, json_object_get(entry, "measured"));
         put(difference, "measured", measured);
-        put(differences, arena_printf(arena, "%zu", index), difference);
+        if (keep_differences(difference, json_array_get(entries, index))) {
+            put(differences, arena_printf(arena, "%zu", index), difference);
+        } else {
+            json_decref(difference);
+        }
     }
     return differences;
 }
 
-static json_t *alternative_json(Arena *arena, const Report *report, const Report *other,
+static json_t *alternative_json(const Report *report, const Report *other,
                                 const Invocation *invocation, const json_t *entries) {
+    Arena scratch = {0};
+    Arena *arena = &scratch;
     const Outcome *outcome = &other->plan.scenarios[SCENARIO_ADVICE].outcome;
-    Listing sources = list_sources(arena, other);
     json_t *object = json_object();
     json_t *plan = json_object();
-    json_t *actions = json_array();
-    EACH(listed, &sources.rows) {
-        if (listed->calls_for_action) {
-            json_array_append_new(actions, row_json(arena, report, other, sources.columns, listed));
-        }
-    }
     put_strategy(plan, &other->plan);
     put(object, "plan", plan);
     put(object, "entries", differences_json(arena, report, other, entries));
@@ -156,9 +206,10 @@ static json_t *alternative_json(Arena *arena, const Report *report, const Report
                           plural((size_t)outcome->rebuilds),
                           time_text(arena, outcome->rebuild_ms)));
     put(object, "summary", strings_json(&other->plan.summary));
-    put(object, "actions", actions);
     put_text(object, "apply", apply_command_line(arena, report, invocation, other->plan.budget));
-    put_safe_parts(object, other);
+    Listing sources = list_sources(arena, other);
+    put_advice(arena, object, report, other, &sources, 1);
+    arena_free(&scratch);
     return object;
 }
 
@@ -175,6 +226,7 @@ static json_t *page_json(Arena *arena, const Report *report, const Invocation *i
                          const json_t *entries) {
     json_t *page = json_object();
     json_t *budgets = json_array();
+    const Listing listings[] = {list_sources(arena, report), list_prefabs(arena, report)};
     Strings footnotes = asset_footnotes(arena, report);
     put_text(page, "title", title_of(arena, report, invocation));
     put_text(page, "remark",
@@ -185,10 +237,10 @@ static json_t *page_json(Arena *arena, const Report *report, const Invocation *i
     put_text(page, "advise", advise_command_line(arena, report, invocation));
     put_text(page, "apply", apply_command_line(arena, report, invocation, UNKNOWN));
     put_text(page, "verify", report->project ? verify_command_line(arena, report) : "");
-    put_safe_parts(page, report);
-    put(page, "prefabs", listing_json(arena, report, list_prefabs(arena, report)));
+    put_advice(arena, page, report, report, listings, COUNT_OF(listings));
+    put(page, "prefabs", listing_json(arena, report, listings[1]));
     if (report->recording) {
-        put(page, "sources", listing_json(arena, report, list_sources(arena, report)));
+        put(page, "sources", listing_json(arena, report, listings[0]));
         put(page, "scenarios", listing_json(arena, report, list_scenarios(arena, report)));
         put(page, "strategies", listing_json(arena, report, list_strategies(arena, report)));
         put(page, "pools", listing_json(arena, report, list_pools(arena, report)));
@@ -197,7 +249,7 @@ static json_t *page_json(Arena *arena, const Report *report, const Invocation *i
     put(page, "footnotes", strings_json(&footnotes));
     put(page, "terms", terms_json());
     EACH(other, &report->alternatives) {
-        json_array_append_new(budgets, alternative_json(arena, report, other, invocation, entries));
+        json_array_append_new(budgets, alternative_json(report, other, invocation, entries));
     }
     put(page, "budgets", budgets);
     put_flag(page, "hasEveryStep", report->has_every_step);

@@ -56,7 +56,7 @@ void print_listing(Arena *arena, FILE *out, const Listing *listing);
 // advice_table.c. The candidates that no trace has.
 Listing list_prefabs(Arena *arena, const Report *report);
 
-// plan_table.c. Each needs a recording.
+// plan_table.c. All but the first need a recording.
 Listing list_sources(Arena *arena, const Report *report);
 Listing list_scenarios(Arena *arena, const Report *report);
 Listing list_strategies(Arena *arena, const Report *report);

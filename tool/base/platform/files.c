@@ -3,6 +3,7 @@
 #include "base/platform_replace.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 
 #define TOO_LARGE "it is over the size limit"
 
@@ -57,6 +58,18 @@ void require_temporary_file(bool done) {
         (void)fprintf(stderr, "weir: cannot use a temporary file: %s\n", last_failure());
         _Exit(2);
     }
+}
+
+size_t read_temporary_file(FILE *file, FilePosition *position, void *bytes, size_t size) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    require_temporary_file(
+        !(position->is_set ? fsetpos(file, &position->at) : fseek(file, 0, SEEK_SET)));
+    size_t count = fread(bytes, 1, size, file);
+    require_temporary_file(!ferror(file) && !fgetpos(file, &position->at));
+    pthread_mutex_unlock(&lock);
+    position->is_set = true;
+    return count;
 }
 
 bool holds_text(const char *path, const char *text) {

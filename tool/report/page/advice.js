@@ -1,6 +1,6 @@
 // The top of the page: what to change, the commands that do it, and what blocks a change.
-/* global report, page, pick, make, explained, commandBox, folded, keyTo, linkTo */
-/* exported textIn, actionCards, applyCommands, showAdvice, showCauses */
+/* global report, page, pick, make, explained, commandBox, folded, keyTo, labelOf, linkTo */
+/* exported textIn, actionCard, applyCommands, showAdvice, showCauses */
 
 const MOST_CARDS = 5;
 const MOST_NAMES = 12;
@@ -28,43 +28,34 @@ function grouped(items, keyOf) {
   return [...groups.values()];
 }
 
-/**
- * A card for each set of rows that have one change and one next step, in the rows' order.
- * @type {(listing: Listing, rows: Row[]) => HTMLElement[]}
- */
-function actionCards(listing, rows) {
-  /** @type {(row: Row) => string[]} */
-  const wordsOf = (row) => ["Now", "Target", "Status", "Next"].map((title) => textIn(listing, row, title));
-  return grouped(rows, wordsOf).map((group) => {
-    const [now, target, status, next] = wordsOf(group[0]);
-    const changes = target !== "-" && target !== "no change";
-    const assets = group.length === 1 && report.entries[group[0].entry].assetAdvice;
-    return make("div", group[0].isBlocked ? "card blocks" : "card", [
-      namesOf(group.map((row) => row.entry)),
-      make("p", "", [...(changes ? [...explained(now), " \u2192 ", ...explained(target), ". "] : []),
-        make("span", group[0].isBlocked ? "bad" : status === "ReadyToApply" ? "good" : "", `${next}.`)]),
-      ...(assets ? [make("p", "quiet", `${assets}.`)] : []),
-    ]);
-  });
+/** @type {(action: Action) => HTMLElement} */
+function actionCard({ words: [now, target, status, next], isBlocked, entries }) {
+  const changes = target !== "-" && target !== "no change";
+  const assets = entries.length === 1 && report.entries[entries[0]].assetAdvice;
+  return make("div", isBlocked ? "card blocks" : "card", [
+    namesOf(entries),
+    make("p", "", [...(changes ? [...explained(now), " \u2192 ", ...explained(target), ". "] : []),
+      make("span", isBlocked ? "bad" : status === "ReadyToApply" ? "good" : "", `${next}.`)]),
+    ...(assets ? [make("p", "quiet", `${assets}.`)] : []),
+  ]);
 }
 
-/** @type {(advice: Appliable, actions: Row[]) => HTMLElement[]} */
-function applyCommands({ apply, hasSafeChange, hasPoolSizes }, actions) {
-  const first = actions.find((row) => row.only);
+/** @type {(advice: Appliable) => HTMLElement[]} */
+function applyCommands({ apply, hasSafeChange, hasPoolSizes, example }) {
   if (hasSafeChange) {
     return [commandBox("See what the safe changes would write:", apply),
       commandBox("Make them. It prints the command that undoes them:", `${apply} --write`)];
   }
   return [
-    ...(first ? [commandBox(`No change is known to be safe yet. See what changing ${first.cells[0]} anyway would write:`,
-      apply + first.only)] : []),
+    ...(example ? [commandBox(`No change is known to be safe yet. See what changing ${labelOf(example.entry)} anyway would write:`,
+      apply + example.only)] : []),
     ...(hasPoolSizes ? [commandBox("Write the sizes of the plain pools:", `${apply} --write`)] : []),
   ];
 }
 
-/** @type {(actions: Row[]) => HTMLElement[]} */
-function nextCommands(actions) {
-  const commands = applyCommands(page, actions);
+/** @type {() => HTMLElement[]} */
+function nextCommands() {
+  const commands = applyCommands(page);
   if (page.verify && page.causes.length) {
     commands.push(commandBox("List the faults in the code, and check your fixes:", page.verify));
   }
@@ -79,10 +70,8 @@ function nextCommands(actions) {
 }
 
 function showAdvice() {
-  const listings = [...(page.sources ? [page.sources] : []), page.prefabs];
-  const actions = listings.map((listing) => listing.rows.filter((row) => row.callsForAction));
-  const cards = listings.flatMap((listing, i) => actionCards(listing, actions[i]));
-  const targets = listings.flatMap((listing, i) => actions[i].map((row) => textIn(listing, row, "Target")));
+  const cards = page.actions.map(actionCard);
+  const targets = page.actions.map(({ words: [, target] }) => target);
   const count = page.prefabs.rows.length ? [page.prefabs.footer.replace(/\. .*/, ".")] : [];
   const [lead, ...remarks] = [...(report.plan?.summary ?? []), ...count, page.remark].filter(Boolean);
   const hasPools = Boolean(page.pools?.rows.length);
@@ -92,7 +81,7 @@ function showAdvice() {
       : "The traces have no source and no pool. Record a run that opens some screens, or uses a pool.")),
     make("div", "pair", [
       make("div", "", [...folded(cards, MOST_CARDS), keyTo(targets.filter((target) => target !== "no change"))]),
-      make("div", "", nextCommands(actions.flat())),
+      make("div", "", nextCommands()),
     ].filter((half) => half.textContent)),
     ...remarks.map((remark) => make("p", "", remark)), ...pools);
 }

@@ -1,5 +1,5 @@
 // Lets the reader pick a budget. weir has worked out the advice for each; nothing is estimated here.
-/* global page, pick, make, size, sizePower, commandBox, folded, address, navigate, drawCurve, actionCards, applyCommands */
+/* global page, pick, make, size, sizePower, commandBox, folded, address, navigate, drawCurve, actionCard, applyCommands */
 /* exported showBudget */
 
 const amounts = page.budgets.map((each) => each.plan.budgetBytes);
@@ -34,7 +34,7 @@ function showBudget(plan) {
   const asked = isPicked ? Number(typed) : plan.budgetBytes ?? plan.runtimeBudgetBytes ?? plan.advice.retainedBytes;
   const index = Math.max(amounts.filter((amount) => amount <= asked).length - 1, 0);
   const budget = page.budgets[index];
-  const cards = page.sources ? actionCards(page.sources, budget.actions) : [];
+  const cards = budget.actions.map(actionCard);
   drawCurve(plan, isPicked ? budget : null, pickBudget);
   pick("#step").value = String(index);
   pick("#step").setAttribute("aria-valuetext", size(amounts[index]));
@@ -48,7 +48,7 @@ function showBudget(plan) {
     ...folded(cards, 3),
     ...(budget.summary.length > 1 ? [make("details", "", [make("summary", "", "More about this budget"),
       ...budget.summary.slice(1).map((sentence) => make("p", "", sentence))])] : []),
-    ...applyCommands(budget, budget.actions),
+    ...applyCommands(budget),
     make("p", "quiet", "The rest of the page still shows the advice at its top."),
   ] : [make("p", "quiet",
     "Move the slider, type a size or click the chart. You get that budget's cost, the sources that change, and how to apply it.")]);

@@ -24,9 +24,11 @@
  *     isMinor: boolean, isBlocked: boolean, only: string}} Row
  * @typedef {{columns: Column[], rows: Row[], footer: string}} Listing
  * @typedef {Finding & {entries: number[]}} Cause
- * @typedef {{apply: string, hasSafeChange: boolean, hasPoolSizes: boolean}} Appliable
+ * @typedef {{words: string[], isBlocked: boolean, entries: number[]}} Action
+ * @typedef {{actions: Action[], apply: string, hasSafeChange: boolean, hasPoolSizes: boolean,
+ *     example: ?{entry: number, only: string}}} Appliable
  * @typedef {Appliable & {plan: {budgetBytes: number}, rebuildMs: number, cost: string,
- *     summary: string[], actions: Row[]}} Budget
+ *     summary: string[]}} Budget
  * @typedef {Appliable & {title: string, remark: string, saveAs: string, advise: string, verify: string,
  *     prefabs: Listing, sources?: Listing, scenarios?: Listing, strategies?: Listing, pools?: Listing,
  *     causes: Cause[], footnotes: string[], terms: Record<string, string>, budgets: Budget[],
