@@ -27,6 +27,13 @@ static void both_thresholds_are_inclusive(void **state) {
     assert_true(strstr(out, "\nD ") && strstr(out, "\nD ") < strstr(out, "\nB "));
 }
 
+static void of_prefabs_that_weigh_the_same_the_unreferenced_come_last(void **state) {
+    put_prefab("Lost.prefab", hierarchy("Lost", 30));
+    put_prefab("Resources/Used.prefab", hierarchy("Used", 3));
+    assert_int_equal(weir("advise"), 0);
+    assert_true(strstr(out, "\nUsed ") && strstr(out, "\nUsed ") < strstr(out, "\nLost "));
+}
+
 static void uniques_stay_pinned_and_chosen_policies_stay(void **state) {
     put_screen("Unique", 150, "  IsUnique: 1\n", "");
     put_screen("Chosen", 150, "  recoveryPolicy: 1\n  recoveryKeepCount: 3\n", "");
@@ -104,6 +111,7 @@ static void a_bad_snapshot_is_refused_with_its_cause(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(both_thresholds_are_inclusive),
+        TEST(of_prefabs_that_weigh_the_same_the_unreferenced_come_last),
         TEST(uniques_stay_pinned_and_chosen_policies_stay),
         TEST(an_owners_blocker_changes_the_status_alone),
         TEST(snapshots_merge_in_time_order),

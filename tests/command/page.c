@@ -55,7 +55,7 @@ static void it_opens_with_the_changes_and_commands_to_copy(void **state) {
                               "performance.getEntriesByType('resource').length")),
         "run | Map,KeepForever → DestroyOnRecovery. Apply it, then validate. | "
         "weir apply report.html -o plan.c,weir apply report.html -o plan.c --write | "
-        "weir apply report.html -o plan.c | DestroyOnRecovery:  | Map | "
+        "weir apply report.html -o plan.c | KeepForever: ,DestroyOnRecovery:  | Map | "
         "It was opened 4 times. One takes 879 KiB, and 1.00 ms to rebuild. | 0");
 }
 
@@ -88,6 +88,39 @@ static void a_budget_that_was_not_worked_out_is_not_passed_off_as_one(void **sta
         "A runtime budget | by budget,by budget | "
         "weir advise --trace run --format html -o report.html --budget 10001,"
         "weir apply report.html --budget 10000 -o plan.c --only A");
+}
+
+// A browser may refuse to change the address very often, as a held arrow key asks it to.
+static void the_page_goes_on_while_its_address_is_refused(void **state) {
+    put_traced_report("Shop");
+    assert_string_equal(
+        browse(desktop,
+               CASES("type('#step', '1')",
+                     "void (history.replaceState = () => { throw new Error('too often'); })",
+                     "type('#step', '0')", "texts('#cost strong')",
+                     "new Promise((done) => (history.replaceState = (_, __, to) => done(to)))")),
+        "0 B:  | #budget=0");
+}
+
+static void a_budgets_safe_sources_come_first_and_the_rest_say_what_they_lack(void **state) {
+    const Screen screens[] = {{.name = "A", .bytes = 9000, .instantiate_us = 900},
+                              {.name = "B", .bytes = 9000, .instantiate_us = 900},
+                              {0}};
+    const char *route = repeated("AAAAAAAAABBBBBB", 2);
+    play_script((Script){screens, route, "run", NULL});
+    assert_int_equal(weir("advise --trace run --budget 10000 --format html -o report.html"), 0);
+    assert_string_equal(browse(desktop, CASES("texts('#advice .card a')", "texts('#advice code')")),
+                        "A,B | weir apply report.html -o plan.c --only A,"
+                        "weir advise --trace run --format html -o report.html --budget 10000 "
+                        "--trace rehearsal.json");
+    play_script((Script){screens, TEXT("!%s", repeated("B", 12)), "rehearsal", NULL});
+    assert_int_equal(
+        weir("advise --trace run --trace rehearsal --budget 10000 --format html -o report.html"),
+        0);
+    assert_string_equal(
+        browse(desktop, CASES("texts('#advice .card a')", "texts('#advice .good')",
+                              "texts('#advice code')[1]")),
+        "B,A | Apply the budget, then validate. | weir apply report.html -o plan.c --write");
 }
 
 static void its_table_is_the_terminals(void **state) {
@@ -219,6 +252,8 @@ int main(void) {
         TEST(it_opens_with_the_changes_and_commands_to_copy),
         TEST(the_curve_has_only_steps_and_a_budget_can_be_picked),
         TEST(a_budget_that_was_not_worked_out_is_not_passed_off_as_one),
+        TEST(the_page_goes_on_while_its_address_is_refused),
+        TEST(a_budgets_safe_sources_come_first_and_the_rest_say_what_they_lack),
         TEST(its_table_is_the_terminals),
         TEST(blockers_are_grouped_and_red_and_problems_are_folded),
         TEST(the_filter_finds_scripts_and_rules_and_says_why),

@@ -84,7 +84,7 @@ static const char *missing_evidence(Arena *arena, const Candidate *candidate,
     }
     if (weakest->source->leaks_unclear) {
         return arena_printf(arena, "Rehearse for longer, with automatic checks: %s may leak",
-                            weakest->name);
+                            weakest == candidate ? "it" : weakest->name);
     }
     return arena_printf(arena, "Record a rehearsal%s%s that watches for leaks%s",
                         weakest == candidate ? "" : " of ",

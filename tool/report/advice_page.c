@@ -117,6 +117,7 @@ static void add_actions(Arena *arena, json_t *actions, const Report *report,
             json_t *action = json_object();
             put(action, "words", strings_json(&(Strings){words, COUNT_OF(words)}));
             put_flag(action, "isBlocked", is_blocked(listed->candidate));
+            put_flag(action, "isSafe", listed->is_safe);
             put(action, "entries", entries = json_array());
             json_array_append_new(actions, action);
             table_add(arena, &entries_by_words, key, entries);
@@ -130,12 +131,12 @@ static void put_advice(Arena *arena, json_t *object, const Report *report, const
                        const Listing *listings, size_t count) {
     json_t *actions = json_array();
     const Candidate *example = NULL;
-    bool has_safe_change = budget_evicts_safely(advised);
+    bool has_safe_change = false;
     bool has_pool_sizes = false;
     for (const Listing *listing = listings; listing < listings + count; listing++) {
         add_actions(arena, actions, report, listing);
         EACH(listed, &listing->rows) {
-            has_safe_change |= listed->candidate->decision.status == STATUS_READY_TO_APPLY;
+            has_safe_change |= listed->is_safe;
             example =
                 !example && can_be_named(advised, listed->candidate) ? listed->candidate : example;
         }

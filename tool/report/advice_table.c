@@ -24,6 +24,7 @@ static int compare_ranks(const void *left, const void *right) {
     const Candidate *b = ((const Listed *)right)->candidate;
     int order = COMPARE(b->assets.own.bytes, a->assets.own.bytes);
     order = order ? order : COMPARE(calls_for_action(b), calls_for_action(a));
+    order = order ? order : COMPARE(a->usage == USAGE_UNREFERENCED, b->usage == USAGE_UNREFERENCED);
     order = order ? order : COMPARE(b->counts[COUNT_GAME_OBJECTS], a->counts[COUNT_GAME_OBJECTS]);
     order = order ? order : COMPARE(b->assets.all.bytes, a->assets.all.bytes);
     return order ? order : strcmp(a->path, b->path);
@@ -94,7 +95,8 @@ Listing list_prefabs(Arena *arena, const Report *report) {
     listing.footer = arena_printf(
         arena, "%zu of %zu prefabs%s call for action.%s", actions, listing.rows.count,
         report->recording ? " that no trace has" : "",
-        left ? arena_printf(arena, " The %zu not shown are small, pinned or not spawned.", left)
+        left ? arena_printf(arena, " The %zu not shown are small, pooled, pinned or not spawned.",
+                            left)
              : "");
     return listing;
 }

@@ -21,6 +21,7 @@ typedef struct Listed {
     double amounts[MAX_COLUMNS]; // behind the cells of amounts, to sort by; UNKNOWN for "?"
     const Candidate *candidate;  // or NULL
     bool calls_for_action;
+    bool is_safe;  // weir apply takes its change unasked
     bool is_minor; // left out unless the reader asks for all
 } Listed;
 

@@ -19,6 +19,8 @@ static int compare_savings(const void *left, const void *right) {
     const Candidate *b = ((const Listed *)right)->candidate;
     int order = COMPARE(changes_policy(b), changes_policy(a));
     order = order ? order : COMPARE(saving_of(b), saving_of(a));
+    order =
+        order ? order : COMPARE(((const Listed *)right)->is_safe, ((const Listed *)left)->is_safe);
     return order ? order : COMPARE(a->source, b->source);
 }
 
@@ -45,7 +47,9 @@ static Listed row_for(Arena *arena, const Report *report, const Candidate *candi
                     .amounts = {0, (double)source->opens, family.bytes > 0 ? family.bytes : UNKNOWN,
                                 source->first_builds.count ? family.rebuild_ms : UNKNOWN},
                     .candidate = candidate,
-                    .calls_for_action = needs_work || evicted};
+                    .calls_for_action = needs_work || evicted,
+                    .is_safe = changes ? decision->status == STATUS_READY_TO_APPLY
+                                       : evicted && decision->safe_to_destroy};
 }
 
 Listing list_sources(Arena *arena, const Report *report) {

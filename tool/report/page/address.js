@@ -3,9 +3,29 @@
 /* global report, page, make */
 /* exported address, navigate, labelOf, idOf, linkTo */
 
-const address = () => new URLSearchParams(location.hash.slice(1));
+const RETRY_MS = 500;
 
+let wanted = location.hash;
 let lastGesture = "";
+let retry = 0;
+
+const address = () => new URLSearchParams(wanted.slice(1));
+
+/**
+ * Browsers refuse to change the address very often, some by throwing and some in silence.
+ * @type {(method: "pushState"|"replaceState") => void}
+ */
+function storeAddress(method) {
+  clearTimeout(retry);
+  try {
+    history[method](null, "", wanted);
+  } catch {
+    // The test below catches this too.
+  }
+  if (location.hash.slice(1) !== wanted.slice(1)) {
+    retry = setTimeout(() => storeAddress(method), RETRY_MS);
+  }
+}
 
 /**
  * A run of changes with one `gesture`, such as the letters of a word, is one step for Back.
@@ -17,12 +37,15 @@ function navigate(changes, gesture = "") {
     next.delete(key);
     [values].flat().filter(Boolean).forEach((value) => next.append(key, value));
   }
-  history[gesture && gesture === lastGesture ? "replaceState" : "pushState"](null, "", `#${next}`);
+  wanted = `#${next}`;
+  storeAddress(gesture && gesture === lastGesture ? "replaceState" : "pushState");
   lastGesture = gesture;
   dispatchEvent(new Event("address"));
 }
 
 addEventListener("hashchange", () => {
+  clearTimeout(retry);
+  wanted = location.hash;
   lastGesture = "";
   dispatchEvent(new Event("address"));
 });

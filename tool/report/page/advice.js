@@ -28,14 +28,16 @@ function grouped(items, keyOf) {
   return [...groups.values()];
 }
 
+/** @type {(target: string) => boolean} */
+const isChange = (target) => target !== "-" && target !== "no change";
+
 /** @type {(action: Action) => HTMLElement} */
-function actionCard({ words: [now, target, status, next], isBlocked, entries }) {
-  const changes = target !== "-" && target !== "no change";
+function actionCard({ words: [now, target, , next], isBlocked, isSafe, entries }) {
   const assets = entries.length === 1 && report.entries[entries[0]].assetAdvice;
   return make("div", isBlocked ? "card blocks" : "card", [
     namesOf(entries),
-    make("p", "", [...(changes ? [...explained(now), " \u2192 ", ...explained(target), ". "] : []),
-      make("span", isBlocked ? "bad" : status === "ReadyToApply" ? "good" : "", `${next}.`)]),
+    make("p", "", [...(isChange(target) ? [...explained(now), " \u2192 ", ...explained(target), ". "] : []),
+      make("span", isBlocked ? "bad" : isSafe ? "good" : "", `${next}.`)]),
     ...(assets ? [make("p", "quiet", `${assets}.`)] : []),
   ]);
 }
@@ -64,6 +66,10 @@ function nextCommands() {
   } else if (!report.plan) {
     commands.push(commandBox("Record a run of the game as run.json, with weir's Unity package. Then get measured advice:",
       `${page.advise} --trace run.json`));
+  } else if (page.example && !page.hasSafeChange && !report.traces.some((trace) => trace.watchedLeaks)) {
+    const budget = report.plan.budgetBytes === null ? "" : ` --budget ${report.plan.budgetBytes}`;
+    commands.push(commandBox("Record a rehearsal, which destroys all that is handed back, as rehearsal.json. Then see what is safe:",
+      `${page.advise}${budget} --trace rehearsal.json`));
   }
   const where = `Run these in the folder where weir advise ran${page.saveAs && `, with this page saved there as ${page.saveAs}`}.`;
   return commands.length ? [...commands, make("p", "quiet", where)] : [];
@@ -71,7 +77,7 @@ function nextCommands() {
 
 function showAdvice() {
   const cards = page.actions.map(actionCard);
-  const targets = page.actions.map(({ words: [, target] }) => target);
+  const policies = page.actions.flatMap(({ words: [now, target] }) => (isChange(target) ? [now, target] : []));
   const count = page.prefabs.rows.length ? [page.prefabs.footer.replace(/\. .*/, ".")] : [];
   const [lead, ...remarks] = [...(report.plan?.summary ?? []), ...count, page.remark].filter(Boolean);
   const hasPools = Boolean(page.pools?.rows.length);
@@ -80,7 +86,7 @@ function showAdvice() {
     make("p", "lead", lead ?? (hasPools ? "The traces have only plain pools."
       : "The traces have no source and no pool. Record a run that opens some screens, or uses a pool.")),
     make("div", "pair", [
-      make("div", "", [...folded(cards, MOST_CARDS), keyTo(targets.filter((target) => target !== "no change"))]),
+      make("div", "", [...folded(cards, MOST_CARDS), keyTo(policies)]),
       make("div", "", nextCommands()),
     ].filter((half) => half.textContent)),
     ...remarks.map((remark) => make("p", "", remark)), ...pools);

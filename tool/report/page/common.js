@@ -24,7 +24,7 @@
  *     isMinor: boolean, isBlocked: boolean, only: string}} Row
  * @typedef {{columns: Column[], rows: Row[], footer: string}} Listing
  * @typedef {Finding & {entries: number[]}} Cause
- * @typedef {{words: string[], isBlocked: boolean, entries: number[]}} Action
+ * @typedef {{words: string[], isBlocked: boolean, isSafe: boolean, entries: number[]}} Action
  * @typedef {{actions: Action[], apply: string, hasSafeChange: boolean, hasPoolSizes: boolean,
  *     example: ?{entry: number, only: string}}} Appliable
  * @typedef {Appliable & {plan: {budgetBytes: number}, rebuildMs: number, cost: string,
@@ -34,7 +34,8 @@
  *     causes: Cause[], footnotes: string[], terms: Record<string, string>, budgets: Budget[],
  *     hasEveryStep: boolean}} Page
  * @typedef {{timestamp: string, entries: Entry[], plan: ?Plan, errors: string[], warnings: string[],
- *     traces: {path: string}[], runtimeSnapshots: {sourcePath: string}[], page: Page}} Advice
+ *     traces: {path: string, watchedLeaks: boolean}[], runtimeSnapshots: {sourcePath: string}[],
+ *     page: Page}} Advice
  * @typedef {Node|string} Content
  */
 

@@ -35,7 +35,8 @@ document.documentElement.classList.toggle("dark", matchMedia("(prefers-color-sch
 pick("#theme").onclick = () => document.documentElement.classList.toggle("dark");
 document.title = `${page.title}: what to keep in memory`;
 pick("#name").textContent = page.title;
-pick("#inputs").textContent = ["What to keep in memory, by weir advise", report.timestamp,
+pick("#inputs").textContent = ["What to keep in memory, by weir advise",
+  new Date(report.timestamp).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" }),
   ...(page.verify ? report.traces.map((trace) => trace.path) : []),
   ...report.runtimeSnapshots.map((snapshot) => snapshot.sourcePath)].join(" \u00B7 ");
 pick("#budgets").hidden = pick("#outcomes").hidden = !page.budgets.length;
