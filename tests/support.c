@@ -167,6 +167,14 @@ void finish_heap(weir_heap *heap) {
     assert_int_equal(host.reports, reports);
 }
 
+void load_at_once(weir_asset_load load, const char *key, void *user) {
+    assert_ok(weir_asset_finish(load, user));
+}
+
+bool discard_text(const char *bytes, size_t size, void *user) {
+    return true;
+}
+
 bool is_filled(const void *memory, int value, size_t size) {
     const unsigned char *bytes = memory;
     return !size || (bytes[0] == (unsigned char)value && memcmp(bytes, bytes + 1, size - 1) == 0);

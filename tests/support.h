@@ -111,6 +111,12 @@ weir_heap *make_heap_on(test_memory memory, weir_heap_desc desc);
 // Destroys the heap, with nothing to report.
 void finish_heap(weir_heap *heap);
 
+// A loader that finishes at once, with its `user` as the asset.
+void load_at_once(weir_asset_load load, const char *key, void *user);
+
+// An output's `write` that keeps nothing.
+bool discard_text(const char *bytes, size_t size, void *user);
+
 // Whether all `size` bytes are `value`.
 bool is_filled(const void *memory, int value, size_t size);
 

@@ -73,10 +73,6 @@ static void lingering_is_told_apart_by_cause(void **state) {
     end();
 }
 
-static void load_at_once(weir_asset_load load, const char *key, void *user) {
-    weir_asset_finish(load, NULL);
-}
-
 static void an_asset_that_no_element_holds_is_listed_unless_pinned(void **state) {
     weir_assets *assets = NULL;
     assert_ok(

@@ -1,5 +1,5 @@
 // Random requests, recoveries, destructions, holds and trims, many from inside callbacks. After
-// each step the runtime's lists, its tallies and the toolkit's own books must all agree. The same
+// each step the runtime's lists, its tallies and the toolkit's own record must all agree. The same
 // run, shortened, is repeated with each allocation failing in turn.
 #include "support.h"
 
@@ -463,10 +463,6 @@ static void set_up(bool counts_heap, bool wakes) {
     }
 }
 
-static bool drop_text(const char *bytes, size_t size, void *user) {
-    return true;
-}
-
 static void run(size_t seed, size_t steps) {
     random_seed(seed);
     memset(&model, 0, sizeof model);
@@ -475,7 +471,7 @@ static void run(size_t seed, size_t steps) {
     for (size_t step = 0; step < steps; step++) {
         if (step == steps / 2) {
             weir_recorder_desc desc = {
-                .output.write = drop_text, .runtime = model.runtime, .env = test_env()};
+                .output.write = discard_text, .runtime = model.runtime, .env = test_env()};
             AT_SECOND_TRY(weir_recorder_create(&desc, &recorder));
             AT_SECOND_TRY(weir_snapshot_write(model.runtime, NULL, desc.output));
             assert_ok(weir_runtime_set_checks(
@@ -502,7 +498,7 @@ static void run(size_t seed, size_t steps) {
     assert_ok(weir_recorder_destroy(recorder));
 }
 
-static void the_runtime_keeps_its_books(void **state) {
+static void the_runtime_matches_the_model(void **state) {
     for (size_t seed = 0; seed < 150; seed++) {
         run(seed, 700);
     }
@@ -518,7 +514,7 @@ static void the_runtime_survives_each_failed_allocation(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        MISUSE_TEST(the_runtime_keeps_its_books),
+        MISUSE_TEST(the_runtime_matches_the_model),
         MISUSE_TEST(the_runtime_survives_each_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -20,10 +20,6 @@ static void unload(const char *key, void *asset, void *user) {
     }
 }
 
-static bool discard_text(const char *bytes, size_t size, void *user) {
-    return true;
-}
-
 static void make_lifetimes_and_assets(void) {
     assert_ok(weir_lifetimes_create(&(weir_lifetimes_desc){.env = test_env()}, &lifetimes));
     weir_assets_desc desc = {.load = load_now, .unload = unload, .env = test_env()};

@@ -282,10 +282,6 @@ static void closing_under_a_hold_keeps_only_what_the_scope_owns(void **state) {
     end();
 }
 
-static void load_at_once(weir_asset_load load, const char *key, void *user) {
-    assert_ok(weir_asset_finish(load, user));
-}
-
 static void unload_nothing(const char *key, void *asset, void *user) {}
 
 // Gives the scope one thing of each kind, and ends them all by hand.

@@ -60,10 +60,6 @@ static void an_array_pool_refuses_what_the_last_one_lent(void **state) {
     }
 }
 
-static void load_at_once(weir_asset_load load, const char *key, void *user) {
-    assert_ok(weir_asset_finish(load, &host));
-}
-
 static void an_asset_registry_refuses_the_last_ones_references(void **state) {
     weir_asset_ref refs[ROUNDS];
     for (size_t round = 0; round < ROUNDS; round++) {

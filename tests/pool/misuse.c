@@ -160,6 +160,9 @@ static void a_null_pool_is_refused_everywhere(void **state) {
     }
     weir_pool_iter it = weir_pool_iterate(NULL);
     assert_null(weir_pool_next(&it));
+    weir_pool_run run;
+    it = weir_pool_iterate(NULL);
+    assert_false(weir_pool_next_run(&it, &run));
     assert_int_equal(weir_pool_get_counts(NULL).bytes + weir_pool_report_leaks(NULL), 0);
     assert_ok(weir_pool_destroy(NULL));
 }

@@ -111,18 +111,10 @@ static void turnover_makes_runs_long_again(void **state) {
     }
 }
 
-static void no_pool_has_no_runs(void **state) {
-    weir_pool_run run;
-    weir_pool_iter it = weir_pool_iterate(NULL);
-    assert_false(weir_pool_next_run(&it, &run));
-    assert_false(weir_pool_next_run(&it, &run));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(every_hook_sees_only_live_objects),
         REUSE_TEST(turnover_makes_runs_long_again),
-        TEST(no_pool_has_no_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -140,10 +140,6 @@ static void an_element_that_a_cleanup_recovers_during_destroy_is_no_leak(void **
     assert_int_equal(host.reports, 0);
 }
 
-static void load_at_once(weir_asset_load load, const char *key, void *user) {
-    assert_ok(weir_asset_finish(load, user));
-}
-
 static void add_row_while_building(const weir_build *build) {
     weir_child_pool_desc desc = {.source = rows, .owner = build->instance};
     assert_ok(weir_child_pool_create(&desc, &list));
