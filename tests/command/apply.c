@@ -28,9 +28,8 @@ static void advise_on(const char *letters) {
     const char *events = "";
     for (; *letters; letters++) {
         const char *name = TEXT("%c", *letters);
-        events = TEXT("%s%s", events,
-                      source_event(name, guid_of(TEXT("%s.prefab", name)), "KeepForever", ""));
-        events = TEXT("%s%s", events, uses(name, 6, 100, 10, false));
+        events =
+            TEXT("%s%s", events, used(name, guid_of(TEXT("%s.prefab", name)), 6, 100, 10, false));
     }
     put_trace("run", events);
     advise(". --trace run --budget 0 -o report");

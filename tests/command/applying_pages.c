@@ -4,8 +4,6 @@
 
 #include "base/platform.h"
 
-#define DATA_OF(page)                                                                              \
-    "sed -n 's/^<script id=\"report\"[^>]*>//p' " page " | sed 's/<.script>$//' >out"
 #define CHANGED                                                                                    \
     "[.entries | to_entries[] | select(.value | .changesPolicy or .measured.leftToBudget) | .key]"
 
@@ -14,7 +12,7 @@ enum {
 };
 
 static const char *in_page(const char *filter) {
-    assert_int_equal(shell(DATA_OF("report.html")), 0);
+    read_page("report.html");
     return query(filter);
 }
 
@@ -135,6 +133,16 @@ static void commands_can_be_pasted_whatever_the_names(void **state) {
     assert_contains(out, TEXT("%s  DestroyOnRecovery -> Keep", name));
 }
 
+static void the_command_that_undoes_an_apply_can_be_pasted(void **state) {
+    put_uneven_trace();
+    advise("--trace run --budget 0 -o report");
+    assert_int_equal(shell("mkdir 'My Game'"), 0);
+    paste("weir apply report -o 'My Game/plan.c' --write");
+    paste(arena_text(&scratch, strstr(out, "weir rollback"),
+                     strcspn(strstr(out, "weir rollback"), "\n")));
+    assert_false(path_exists("My Game/plan.c"));
+}
+
 static void a_unity_project_is_changed_from_its_page(void **state) {
     put_prefab("My Shop.prefab", TEXT("%s%s", hierarchy("My Shop", 3),
                                       behaviour(9013, 10, VIEW_ELEMENT, "  recoveryPolicy: 0\n")));
@@ -154,6 +162,7 @@ int main(void) {
         TEST(a_page_is_applied_as_its_json_is_however_it_was_saved),
         TEST(what_is_no_whole_report_is_refused_with_its_cause),
         TEST(commands_can_be_pasted_whatever_the_names),
+        TEST(the_command_that_undoes_an_apply_can_be_pasted),
         TEST(a_unity_project_is_changed_from_its_page),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

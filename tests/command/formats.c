@@ -54,9 +54,8 @@ static void a_libweir_programs_trace_report_and_replay(void **state) {
     advise("--trace pools");
     assert_documented("Report", 30);
     assert_int_equal(weir("advise --trace run --budget 10000 --format html -o report.html"), 0);
-    assert_int_equal(shell("sed -n 's/^<script id=\"report\"[^>]*>//p' report.html | "
-                           "sed 's/<.script>$//' | jq '.page = 0' >out"),
-                     0);
+    read_page("report.html");
+    put_file("out", query(".page = 0"));
     assert_documented("Report", 170);
     assert_int_equal(weir("replay run --format json"), 0);
     assert_documented("Replay", 5);

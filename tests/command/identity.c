@@ -67,24 +67,23 @@ static void what_is_typed_gets_all_that_fit_it_best(void **state) {
     }
 }
 
-static const char *used(const char *name, const char *guid, int opens, int bytes) {
-    return TEXT("%s%s", source_event(name, guid, "KeepForever", ""),
-                uses(name, opens, bytes, 1000, false));
-}
-
 static void traces_join_a_source_by_its_guid_and_then_its_name(void **state) {
-    put_trace("first", TEXT("%s%s%s", used("Shop", "AA", 1, 9), used("Card", "bb", 2, 9),
-                            used("Map", "", 3, 9)));
-    put_trace("second", TEXT("%s%s%s", used("Store", "aa", 10, 9), used("Card", "cc", 20, 9),
-                             used("Map", "dd", 30, 9)));
-    put_trace("third", used("Card", "", 100, 9));
+    put_trace("first",
+              TEXT("%s%s%s", used("Shop", "AA", 1, 9, 1000, false),
+                   used("Card", "bb", 2, 9, 1000, false), used("Map", "", 3, 9, 1000, false)));
+    put_trace("second",
+              TEXT("%s%s%s", used("Store", "aa", 10, 9, 1000, false),
+                   used("Card", "cc", 20, 9, 1000, false), used("Map", "dd", 30, 9, 1000, false)));
+    put_trace("third", used("Card", "", 100, 9, 1000, false));
     advise("--trace first --trace second --trace third");
     assert_query(".entries[] | .sourceName, .openCount", "Store 11 Card 2 Map 33 Card 20 Card 100");
 }
 
 static void two_sources_of_one_prefab_stay_apart_in_traces_and_reports(void **state) {
-    put_trace("run", TEXT("%s%s", used("Row", "aa", 9, 100), used("Wide row", "aa", 2, 5000)));
-    put_trace("again", TEXT("%s%s", used("Wide row", "aa", 2, 5000), used("Row", "aa", 9, 100)));
+    put_trace("run", TEXT("%s%s", used("Row", "aa", 9, 100, 1000, false),
+                          used("Wide row", "aa", 2, 5000, 1000, false)));
+    put_trace("again", TEXT("%s%s", used("Wide row", "aa", 2, 5000, 1000, false),
+                            used("Row", "aa", 9, 100, 1000, false)));
     advise("--trace run --trace again --budget 100");
     assert_query(".entries[] | .openCount, .targetPolicy", "18 KeepForever 4 DestroyOnRecovery");
     put_file("report", out);
@@ -95,7 +94,7 @@ static void two_sources_of_one_prefab_stay_apart_in_traces_and_reports(void **st
 static void a_name_that_two_prefabs_have_is_a_source_of_its_own(void **state) {
     put_prefab("Shop/Card.prefab", hierarchy("Card", 2));
     put_prefab("Deck/Card.prefab", hierarchy("Card", 2));
-    put_trace("run", used("Card", "", 5, 100));
+    put_trace("run", used("Card", "", 5, 100, 1000, false));
     advise(". --trace run --budget 0");
     assert_query(".entries[].openCount", "null null 5");
     put_file("report", out);
@@ -130,7 +129,7 @@ static void validation_follows_a_source_through_rows_that_lack_its_guid(void **s
 }
 
 static void a_pool_that_is_named_exactly_is_taken_without_a_source_that_is_not(void **state) {
-    put_trace("run", TEXT("%s%s", used("Sparks", "", 5, 100),
+    put_trace("run", TEXT("%s%s", used("Sparks", "", 5, 100, 1000, false),
                           event("C", "pool", "sparks", ",\"args\":{\"peak\":8}")));
     advise("--trace run --budget 0 -o report");
     assert_int_equal(weir("apply report -o plan.c --only sparks"), 0);

@@ -5,12 +5,6 @@
 #define SAFETY ".classification, .migrationStatus, .safeToApplyAutomatically"
 #define SAFE "SafeAutomaticCandidate ReadyToApply true"
 
-static const char *used(const char *name, const char *guid, int opens, int bytes, int build_us,
-                        bool rehearsed) {
-    const char *source = source_event(name, guid, "KeepForever", "");
-    return TEXT("%s%s", source, uses(name, opens, bytes, build_us, rehearsed));
-}
-
 static const char *lease(const char *phase, const char *name, int id, const char *args) {
     return event(phase, "lease", name, TEXT(",\"id\":%d,\"args\":{%s}", id, args));
 }

@@ -20,9 +20,9 @@ static void put_traced_report(const char *first_name) {
     const char *names[] = {first_name, "Map", "Bag"};
     const char *events = checks_on();
     for (int i = 0; i < 3; i++) {
-        events = TEXT("%s%s", events, source_event(names[i], "", "KeepForever", ""));
-        events = TEXT("%s%s", events,
-                      uses(names[i], i == 1 ? 4 : 20 + i, i == 1 ? 900000 : 100000, 1000, true));
+        events =
+            TEXT("%s%s", events,
+                 used(names[i], "", i == 1 ? 4 : 20 + i, i == 1 ? 900000 : 100000, 1000, true));
     }
     put_trace("run",
               TEXT("%s%s", events, event("C", "pool", first_name, ",\"args\":{\"peak\":8}")));

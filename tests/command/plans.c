@@ -115,8 +115,7 @@ static void manifests_of_the_first_version_still_roll_back(void **state) {
 
 static void a_name_that_is_not_utf8_gets_its_bytes_back(void **state) {
     const char *name = "Caf\uEFE9";
-    put_trace("run", TEXT("%s%s", source_event(name, "", "KeepForever", ""),
-                          uses(name, 9, 9000, 900, true)));
+    put_trace("run", used(name, "", 9, 9000, 900, true));
     assert_int_equal(weir("advise --trace run --budget 1 --format json -o report.json"), 0);
     assert_int_equal(weir(TEXT("apply report.json -o plan.c --write --only %s", name)), 0);
     assert_contains(contents("plan.c"), "{\"Caf\\351\", {WEIR_DESTROY_ON_RECOVERY, 0}}");

@@ -32,6 +32,14 @@ void verify(const char *options) {
     assert_in_range(weir(TEXT("verify . --format json %s", options)), 0, 1);
 }
 
+void read_page(const char *path) {
+    assert_int_equal(
+        shell(TEXT("sed -n 's/^<script id=\"report\"[^>]*>//p' %s | sed 's/<.script>$//' >out",
+                   path)),
+        0);
+    out = contents("out");
+}
+
 const char *query(const char *filter) {
     put_file("filter", TEXT("[%s] | flatten | map(tostring) | join(\" \")", filter));
     assert_int_equal(shell("jq -j -f filter out >answer"), 0);

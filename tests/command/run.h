@@ -28,6 +28,9 @@ int weir(const char *arguments);
 void advise(const char *options);
 void verify(const char *options);
 
+// Puts the JSON that an HTML report holds in `out`.
+void read_page(const char *path);
+
 // What a jq filter makes of `out`, on one line.
 const char *query(const char *filter);
 

@@ -139,6 +139,8 @@ static void with_no_rehearsal_the_budget_evicts_only_what_is_named(void **state)
     make_screens();
     record(route);
     advise_to_report("--trace play --budget 410000");
+    assert_query(".plan | .safePart == .today", "true");
+    assert_contains(query(".plan.summary"), "so weir apply leaves it out");
     assert_int_equal(weir(APPLY), 0);
     assert_contains(out, "The budget is left out");
     assert_int_equal(compiled_plan()->budget_bytes, 0);
@@ -152,6 +154,18 @@ static void with_no_rehearsal_the_budget_evicts_only_what_is_named(void **state)
     assert_int_equal(shell("sed -i 's/false},/true},/' plan.c"), 0);
     assert_int_equal(weir(APPLY), 1);
     assert_contains(err, "have been edited");
+}
+
+static void a_long_recording_is_scored_on_its_end_and_priced_whole(void **state) {
+    make_screens();
+    record(zipf_route(1, 40000, 8, false));
+    advise_to_report(BOTH " --budget 410000");
+    assert_query(".plan.strategy", "budget");
+    double advised_ms = number(".plan.advice.rebuildMs");
+    assert_within(number(".plan.scores[1].fittedMs"), advised_ms / 2, 0.1);
+    assert_within(number(".plan.scores[0].fittedMs"), 2 * number(".plan.scores[0].unseenMs"), 0.1);
+    assert_int_equal(weir("replay play --report report --format json"), 0);
+    assert_within(number(".rebuildMs"), advised_ms, 1e-6);
 }
 
 static void another_writers_trace_gets_fixed_policies(void **state) {
@@ -222,6 +236,7 @@ int main(void) {
         TEST(the_budget_spares_what_is_not_known_to_be_safe),
         TEST(the_others_do_not_make_way_for_a_large_source_that_is_spared),
         TEST(with_no_rehearsal_the_budget_evicts_only_what_is_named),
+        TEST(a_long_recording_is_scored_on_its_end_and_priced_whole),
         TEST(another_writers_trace_gets_fixed_policies),
         TEST(a_report_with_impossible_rates_is_refused),
         TEST(a_rehearsal_gives_costs_and_is_not_use),

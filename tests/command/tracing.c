@@ -43,6 +43,12 @@ const char *uses(const char *name, int opens, int bytes, int build_us, bool rehe
     return rehearsed ? TEXT("%s%s", text, watched(name, opens, true)) : text;
 }
 
+const char *used(const char *name, const char *guid, int opens, int bytes, int build_us,
+                 bool rehearsed) {
+    const char *source = source_event(name, guid, "KeepForever", "");
+    return TEXT("%s%s", source, uses(name, opens, bytes, build_us, rehearsed));
+}
+
 void put_trace(const char *path, const char *events) {
     FILE *file = fopen(path, "w");
     int now_us = 0;

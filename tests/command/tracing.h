@@ -14,6 +14,10 @@ const char *watched(const char *name, int cycles, bool clean);
 // it is watched for leaks and found clean.
 const char *uses(const char *name, int opens, int bytes, int build_us, bool rehearsed);
 
+// A KeepForever source, and then its `uses`.
+const char *used(const char *name, const char *guid, int opens, int bytes, int build_us,
+                 bool rehearsed);
+
 // Sets the events a millisecond apart.
 void put_trace(const char *path, const char *events);
 

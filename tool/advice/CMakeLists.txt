@@ -5,6 +5,7 @@ target_sources(weir_tool PRIVATE
   curves.c
   decision.c
   explanation.c
+  forecasts.c
   history.c
   joining.c
   measured.c
@@ -15,6 +16,7 @@ target_sources(weir_tool PRIVATE
   policies.c
   pooling.c
   replay.c
+  snapshot_checks.c
   strategy.c
   summary.c
   validation.c)

@@ -1,14 +1,12 @@
 #include "advice/replay.h"
 
-#include <math.h>
+#include "advice/forecasts.h"
+
 #include <stdio.h>
 #include <weir/child_pool.h>
 #include <weir/plan.h>
 
 _Static_assert(DEMAND_LEVELS == WEIR_DEMAND_LEVELS, "a forecast has the runtime's levels");
-
-// A rate from a shorter recording would claim more requests than were seen.
-#define LEAST_MINUTES 1.0
 
 // The runtime knows each role and each asset by its number.
 typedef struct NumberText {
@@ -157,16 +155,6 @@ static void count_request(const Host *host, uint32_t source, const weir_source *
         }
         host->requests[source].per_minute[level]++;
     }
-}
-
-// An owner's added work, such as layout, is taken to be for its children. So replacing one that a
-// budget has evicted costs a share of it.
-static double added_ms_per_child(const Source *owner) {
-    double children = 0;
-    EACH(kind, &owner->child_kinds) {
-        children += kind->most;
-    }
-    return owner->costs.added / MAX(children, 1);
 }
 
 static void add_child(Host *host, const Step *step) {
@@ -387,26 +375,7 @@ KeepAllRun replay_keeping_all(Arena *arena, const Recording *recording) {
     KeepAllRun keep_all = {.forecasts = arena_alloc(arena, (count + 1) * sizeof(Forecast))};
     keep_all.builds =
         run(arena, recording, &(ReplayOptions){.keeps = keeps}, keep_all.forecasts).builds;
-    double minutes = MAX(recording->seconds / 60, LEAST_MINUTES);
-    for (size_t i = 0; i < count; i++) {
-        const Source *source = &recording->sources.items[i];
-        Forecast *forecast = &keep_all.forecasts[i];
-        forecast->rebuild_ms = rebuild_ms_of(source);
-        forecast->bytes = MAX(source->bytes - source->weir_bytes, 0);
-        for (double *rate = forecast->per_minute; rate < forecast->per_minute + DEMAND_LEVELS;
-             rate++) {
-            *rate = ceil(MIN(*rate / minutes, MAX_PER_MINUTE) * 1000) / 1000;
-        }
-    }
-    // Children whose cost is largely their owner's added work would look cheap to the runtime. So
-    // they go only with that owner.
-    EACH(owner, &recording->sources) {
-        EACH(kind, &owner->child_kinds) {
-            const Source *child = &recording->sources.items[kind->source];
-            keep_all.forecasts[kind->source].spared |=
-                !child->peak_idle && added_ms_per_child(owner) > rebuild_ms_of(child) / 2;
-        }
-    }
+    finish_forecasts(recording, keep_all.forecasts);
     return keep_all;
 }
 

@@ -104,7 +104,8 @@ static const char *carry_out(Migration *migration, const char *folder, const cha
     } else if (claim_project(migration)) {
         failure = commit_migration(migration, folder, &manifest);
         if (!failure && !migration->refusals.count) {
-            NOTE(migration, "Wrote %s. To undo that: weir rollback %s", files, manifest);
+            NOTE(migration, "Wrote %s. To undo that: %s", files,
+                 rollback_command_line(migration->arena, manifest));
         }
     }
     return failure;

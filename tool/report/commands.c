@@ -90,3 +90,7 @@ const char *only_option(Arena *arena, const Candidate *candidate) {
 const char *verify_command_line(Arena *arena, const Report *report) {
     return arena_printf(arena, "weir verify %s --notes", operand(arena, report->project));
 }
+
+const char *rollback_command_line(Arena *arena, const char *manifest) {
+    return arena_printf(arena, "weir rollback %s", operand(arena, manifest));
+}

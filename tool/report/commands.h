@@ -1,4 +1,4 @@
-// The commands that the page offers, quoted so that they can be pasted into a shell.
+// The commands that weir suggests, quoted so that they can be pasted into a shell.
 #ifndef TOOL_COMMANDS_H
 #define TOOL_COMMANDS_H
 
@@ -31,6 +31,8 @@ bool writes_c_plan(const Report *report);
 
 // The option that makes apply take this candidate alone.
 const char *only_option(Arena *arena, const Candidate *candidate);
+
+const char *rollback_command_line(Arena *arena, const char *manifest);
 
 // The report must have a project.
 const char *verify_command_line(Arena *arena, const Report *report);
