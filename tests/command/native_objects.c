@@ -31,6 +31,10 @@ static void each_kind_is_known(void **state) {
         "DownloadHandlerTexture.GetContent(request)",
         "((DownloadHandlerTexture)request.downloadHandler).texture",
         "(request.downloadHandler as DownloadHandlerTexture).texture",
+        "Microphone.Start(null, false, 1, 44100)",
+        "Instantiate(GetComponent<Renderer>().sharedMaterial)",
+        "Instantiate(GetComponent<MeshFilter>().sharedMesh)",
+        "query.ToEntityArray(Allocator.TempJob)",
         "ScreenCapture.CaptureScreenshotAsTexture()",
     };
     for (size_t i = 0; i < COUNT_OF(makers); i++) {
@@ -319,6 +323,89 @@ static void what_is_spawned_once_goes_with_its_scene(void **state) {
     assert_string_equal(leaks(), "Dial.cs:1");
 }
 
+static void a_cache_may_be_asked_in_many_ways(void **state) {
+    static const char *const lookups[] = {
+        "if (all.TryGetValue(key, out var old) && old != null) return;",
+        "if (Has(key)) return;",
+        "if (all.ContainsKey(key)) { if (all[key].isReadable) return; }",
+    };
+    const char *start =
+        "static Dictionary<int, Mesh> all; bool Has(int k) => all.ContainsKey(k); void Update() {";
+    for (size_t i = 0; i < COUNT_OF(lookups); i++) {
+        assert_sound(TEXT("%s %s all[key] = new Mesh(); }", start, lookups[i]));
+    }
+    assert_leaks(TEXT("%s if (Has(key)) all[key] = new Mesh(); }", start));
+    assert_leaks(TEXT("%s %s all[key] = new Mesh(); } void OnMouseDown() { all.Remove(key); }",
+                      start, lookups[2]));
+}
+
+static void a_view_of_an_array_frees_the_array(void **state) {
+    const char *start = "void Update() { var view = new NativeArray<int>(4, "
+                        "Allocator.TempJob).Reinterpret<float>();";
+    assert_leaks(TEXT("%s }", start));
+    assert_sound(TEXT("%s view.Dispose(); }", start));
+}
+
+// The severity of the one finding, in a game whose class Door has these members.
+static void assert_swept(const char *door, const char *members, const char *severity) {
+    put_asset("Door.cs", TEXT("class Door : MonoBehaviour { %s }", door));
+    judge(members);
+    assert_query(".findings[] | select(.rule == \"native-leak\") | .severity", severity);
+}
+
+static void a_game_that_sweeps_loses_only_what_is_heavy_or_hot(void **state) {
+    static const char *const doors[] = {
+        "void OnMouseDown() { Resources.UnloadUnusedAssets(); }",
+        "void OnMouseDown() { SceneManager.LoadScene(next); }",
+    };
+    for (size_t i = 0; i < COUNT_OF(doors); i++) {
+        assert_swept(doors[i], "void OnMouseDown() { var m = new Mesh(); }", "note");
+        assert_contains(out, "until Door.cs:1 frees unused assets");
+        assert_swept(doors[i], "void OnMouseDown() { var t = new Texture2D(2, 2); }", "note");
+        assert_swept(doors[i],
+                     "void OnMouseDown() { var t = new Texture2D(2, 2); t.LoadImage(b); }",
+                     "warning");
+        assert_swept(doors[i], "void OnMouseDown() { var t = new Texture2D(512, 512); }",
+                     "warning");
+        assert_swept(doors[i], "void OnMouseDown() { var t = new RenderTexture(w, h, 0); }",
+                     "warning");
+        assert_swept(doors[i], "void OnMouseDown() { var b = new ComputeBuffer(4, 4); }",
+                     "warning");
+        assert_swept(doors[i], "void Update() { var m = new Mesh(); }", "error");
+    }
+}
+
+static void a_sweep_counts_only_if_play_repeats_it(void **state) {
+    static const char *const doors[] = {
+        "[RuntimeInitializeOnLoadMethod] static void Boot() { Resources.UnloadUnusedAssets(); }",
+        "void Start() { Application.lowMemory += () => Resources.UnloadUnusedAssets(); }",
+        "void Start() { Application.lowMemory += Tidy; } void Tidy() { "
+        "Resources.UnloadUnusedAssets(); }",
+        "void OnMouseDown() { SceneManager.LoadScene(next, LoadSceneMode.Additive); }",
+    };
+    for (size_t i = 0; i < COUNT_OF(doors); i++) {
+        assert_swept(doors[i], "void OnMouseDown() { var m = new Mesh(); }", "warning");
+    }
+}
+
+static void a_load_that_the_game_never_repeats_sweeps_once(void **state) {
+    put_asset("Sky.cs", "class Sky : MonoBehaviour { void OnMouseDown() { var m = new Mesh(); } }");
+    put_asset(
+        "Door.cs",
+        "class Door : MonoBehaviour { void OnMouseDown() { SceneManager.LoadScene(\"Level\"); } }");
+    const char *start = TEXT("%s%s", UNITY_HEADER, object(10, 0, "Hall"));
+    const char *door = behaviour(13, 10, guid_of("Door.cs"), "");
+    const char *level = TEXT("%s%s", start, behaviour(12, 10, guid_of("Sky.cs"), ""));
+    put_asset("Menu.unity", TEXT("%s%s", start, door));
+    put_asset("Level.unity", level);
+    assert_string_equal(leaks(), "Sky.cs:1");
+    put_asset(
+        "Exit.cs",
+        "class Exit : MonoBehaviour { void OnMouseDown() { SceneManager.LoadScene(\"Menu\"); } }");
+    put_asset("Level.unity", TEXT("%s%s", level, behaviour(13, 10, guid_of("Exit.cs"), "")));
+    assert_string_equal(leaks(), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_kind_is_known),
@@ -352,6 +439,11 @@ int main(void) {
         TEST(swapping_materials_loses_their_copies),
         TEST(an_animators_state_can_make_a_copy),
         TEST(what_is_spawned_once_goes_with_its_scene),
+        TEST(a_cache_may_be_asked_in_many_ways),
+        TEST(a_view_of_an_array_frees_the_array),
+        TEST(a_game_that_sweeps_loses_only_what_is_heavy_or_hot),
+        TEST(a_sweep_counts_only_if_play_repeats_it),
+        TEST(a_load_that_the_game_never_repeats_sweeps_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,7 @@
 #define NATIVE_WORDS                                                                               \
     "Texture Texture2D Texture3D Texture2DArray Cubemap RenderTexture CustomRenderTexture "        \
     "WebCamTexture Material Mesh Sprite AudioClip ComputeBuffer GraphicsBuffer Allocator WWW "     \
-    "DownloadHandlerTexture DownloadHandlerAudioClip ScreenCapture CoreUtils RTHandles"
+    "DownloadHandlerTexture DownloadHandlerAudioClip ScreenCapture CoreUtils RTHandles Microphone"
 
 // One that may have a pool of its own has one of these. library_table.h lists the libraries' words.
 #define OWN_POOL_WORDS "Pop TryPop Dequeue TryDequeue TryTake Instantiate"

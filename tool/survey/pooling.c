@@ -7,11 +7,11 @@
 
 // It is looked up among the findings, so that a comment which excuses it counts here too.
 static const Finding *finding_of(Program *program, const Instantiation *spawn) {
-    const char *path = path_at((Spot){spawn->judge, spawn->call});
-    const Findings *findings = &verify_class(program, spawn->judge->class)->findings;
+    const char *path = path_at(spawn->call);
+    const Findings *findings = &verify_class(program, spawn->call.judge->class)->findings;
     EACH(finding, findings) {
         if (finding->rule == RULE_CHURN && finding->severity > SEVERITY_NOTE &&
-            finding->line == spawn->call->line && same(finding->path, path)) {
+            finding->line == spawn->call.node->line && same(finding->path, path)) {
             return finding;
         }
     }

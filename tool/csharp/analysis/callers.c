@@ -24,14 +24,17 @@ static Spots *list_for(Arena *arena, Table *table, const char *key) {
     return sites;
 }
 
-static void add_sites(Program *program, TypePart *part, const char *name, Spots *sites) {
+const Node *access_ending_in(const Node *identifier) {
+    const Node *node = expression_ending_in(identifier);
+    const Node *parent = parent_of(node);
+    return is(parent, N_CONDITIONAL_ACCESS) && node != parent + 1 ? parent : node;
+}
+
+void add_sites(Program *program, TypePart *part, const char *name, Spots *sites) {
     const Pointers *uses = uses_in(program->arena, part, name);
     Judge *judge = uses->count ? judge_of(program, class_of(program, part)) : NULL;
     EACH(use, uses) {
-        const Node *node = expression_ending_in(*use);
-        if (is(parent_of(node), N_CONDITIONAL_ACCESS) && node != parent_of(node) + 1) {
-            node = parent_of(node);
-        }
+        const Node *node = access_ending_in(*use);
         if (is(node, N_IDENTIFIER) || is(node, N_GENERIC) || is(node, N_MEMBER) ||
             is(node, N_CONDITIONAL_ACCESS)) {
             PUSH(program->arena, sites, (Spot){judge, node});

@@ -6,6 +6,12 @@
 
 // callers.c
 
+// The same as expression_ending_in, but all of a?.b for b.
+const Node *access_ending_in(const Node *identifier);
+
+// Adds the expressions in one part that end in a name.
+void add_sites(Program *program, TypePart *part, const char *name, Spots *sites);
+
 // Every expression that ends in this name, in the project's runtime code. Declarations are left
 // out.
 const Spots *sites_named(Program *program, const char *name);
@@ -24,6 +30,10 @@ Pointers family_of_class(Program *program, Class *class);
 
 // The plain class that a call such as Create<T>() makes, or NULL.
 Class *product_of_factory(const Judge *judge, const Node *call);
+
+// What a static method of the team's own makes and returns, which is then its caller's. Each is
+// seen by a judge that was entered at the call.
+Spots products_of(Judge *judge, const Node *call);
 
 // values.c
 

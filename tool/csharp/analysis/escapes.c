@@ -1,5 +1,6 @@
 #include "csharp/analysis/escapes.h"
 
+#include "csharp/analysis/callers.h"
 #include "csharp/rules/verifier.h"
 
 // The work for one component is bounded by its own size, however large the project is.
@@ -78,22 +79,12 @@ static void check_for_pool(Search *search, Judge *judge, const Node *node) {
     }
 }
 
-// What a static method makes and returns is its caller's.
 static void enqueue_products(Search *search, Judge *judge, const Node *call) {
-    const char *factory = name_of(receiver_of(call));
-    bool is_factory = destination_of(call) && table_get(&judge->program->files_by_type, factory) &&
-                      !is_third_party(judge, factory);
-    Callees callees = is_factory ? callees_of(judge, call) : (Callees){0};
-    EACH(callee, &callees) {
-        Judge *inner = enter(judge, call, *callee);
-        Nodes results = returns_of(judge->arena, callee->function);
-        EACH(result, &results) {
-            const Node *declared = declared_value(bind(inner, *result).local);
-            const Node *product = declared ? unwrap(declared) : *result;
-            check_for_pool(search, inner, product);
-            if (is(product, N_NEW)) {
-                enqueue_created(search, inner, product);
-            }
+    Spots products = products_of(judge, call);
+    EACH(product, &products) {
+        check_for_pool(search, product->judge, product->node);
+        if (is(product->node, N_NEW)) {
+            enqueue_created(search, product->judge, product->node);
         }
     }
 }

@@ -38,6 +38,7 @@ typedef struct Maker {
 static const Maker makers[] = {
     {"Sprite", "Create", SPRITE},
     {"AudioClip", "Create", CLIP},
+    {"Microphone", "Start", CLIP},
     {"RenderTexture", "GetTemporary", TEMPORARY},
     {"ScreenCapture", "CaptureScreenshotAsTexture", TEXTURE},
     {"DownloadHandlerTexture WWW", "GetContent texture textureNonReadable", TEXTURE},
@@ -52,6 +53,15 @@ static const Maker copiers[] = {
      "material materials", MATERIAL},
     {"MeshFilter", "mesh", MESH},
 };
+
+// The engine's properties that give an asset.
+static const struct {
+    const char *names;
+    int kind;
+} properties[] = {{"*aterial skybox", MATERIAL},
+                  {"mesh sharedMesh", MESH},
+                  {"texture mainTexture", TEXTURE},
+                  {"sprite", SPRITE}};
 
 static const NativeKind *kind_of_type(Type type) {
     for (size_t i = 0; !type.class && i < COUNT_OF(kinds); i++) {
@@ -76,16 +86,31 @@ static const NativeKind *kind_of_access(const Judge *judge, const Node *access, 
     return NULL;
 }
 
+static const NativeKind *kind_of_clone(const Judge *judge, const Node *call) {
+    const Node *original = unwrap(argument_of(call, 0));
+    bool is_a_property =
+        receiver_of(original) && !member_of(judge, original) && type_of(judge, original).is_engine;
+    for (size_t i = 0; is_a_property && i < COUNT_OF(properties); i++) {
+        if (one_of(name_of(original), properties[i].names)) {
+            return &kinds[properties[i].kind];
+        }
+    }
+    return kind_of_type(type_of(judge, call));
+}
+
 const NativeKind *native_made_by(const Judge *judge, const Node *expression) {
-    if (is(expression, N_NEW)) {
+    bool is_call = is(expression, N_CALL);
+    if (is(expression, N_NEW) || (is_call && one_of(name_of(expression), ARRAY_MAKERS) &&
+                                  !member_of(judge, expression + 1))) {
         // Allocator.Temp is freed with its frame, and a collection with no allocator is empty.
-        const NativeKind *kind = kind_of_type(type_of(judge, expression));
+        const NativeKind *kind =
+            is_call ? &kinds[COLLECTION] : kind_of_type(type_of(judge, expression));
         bool lasts =
             kind != &kinds[COLLECTION] || mentions(arguments_of(expression), "Persistent TempJob");
         return lasts ? kind : NULL;
     }
-    if (is(expression, N_CALL) && same(name_of(expression), "Instantiate")) {
-        return kind_of_type(type_of(judge, expression));
+    if (is_call && same(name_of(expression), "Instantiate")) {
+        return kind_of_clone(judge, expression);
     }
     return expression->role == R_FUNCTION
                ? NULL
@@ -94,6 +119,10 @@ const NativeKind *native_made_by(const Judge *judge, const Node *expression) {
 
 const NativeKind *native_copied_by(const Judge *judge, const Node *access) {
     return write_at(access) ? NULL : kind_of_access(judge, access, copiers, COUNT_OF(copiers));
+}
+
+bool is_bulky(const NativeKind *kind) {
+    return kind != &kinds[MATERIAL] && kind != &kinds[MESH] && kind != &kinds[SPRITE];
 }
 
 bool outlives_release(const NativeKind *kind) {

@@ -5,7 +5,9 @@
 #include "csharp/analysis/known.h"
 
 // The engine's properties that refer to a native object, and do not own it.
-#define NATIVE_SLOTS "*exture *prite *aterial *aterials *esh clip image backgroundImage active"
+#define NATIVE_SLOTS                                                                               \
+    "*exture *prite *aterial *aterials *esh clip image backgroundImage background skybox cookie "  \
+    "active"
 
 // They use a native object, and never destroy it.
 #define NATIVE_USERS                                                                               \
@@ -13,11 +15,20 @@
     "GL Shader ComputeShader ImageConversion RenderSettings Cursor GUI* Debug StyleBackground "    \
     "Background Blitter AsyncGPUReadback RenderTargetIdentifier RaycastCommand AudioSource"
 
+// They fill a texture with a picture of any size.
+#define PICTURE_FILLERS "LoadImage LoadImageIntoTexture ReadPixels"
+
 #define DESTROYERS "Destroy DestroyImmediate DestroyObject ReleaseTemporary " INSTANCE_RELEASER
 #define DISPOSERS "Dispose Release"
 
 // They give another part of the same GameObject, or of its hierarchy.
 #define SAME_OBJECT "gameObject transform GetComponent GetComponentInChildren GetOrAddComponent"
+
+// They give another view of the same native collection.
+#define NATIVE_VIEWS "Reinterpret AsArray AsDeferredJobArray"
+
+// They ask a collection whether it has something.
+#define SEARCHES "TryGetValue ContainsKey Contains"
 
 // They give what a collection, a pair or a task holds.
 #define TAKERS "Pop TryPop Dequeue TryDequeue TryTake"
@@ -69,8 +80,12 @@
 // A condition on one of these only ends the work when its object has gone.
 #define LIVENESS ACTIVE_FLAGS " enabled IsCancellationRequested"
 
+// They give a value that is part of the way from their first argument to their second.
+#define BLENDS "Lerp* Slerp MoveTowards SmoothDamp SmoothStep"
+
 // They set an object moving, and put it somewhere in the world.
-#define LAUNCHES "velocity linearVelocity AddForce AddRelativeForce Translate MovePosition"
+#define IMPULSES "velocity linearVelocity AddForce AddRelativeForce"
+#define LAUNCHES IMPULSES " Translate MovePosition"
 #define PLACINGS LAUNCHES " position SetPositionAndRotation"
 
 #define ACTIVE_FLAGS "activeSelf activeInHierarchy isActiveAndEnabled"
@@ -79,8 +94,16 @@
 #define SWITCHES_ON "enabled SetActive simulated detectCollisions interactable emitting"
 #define SWITCHES_OFF "isKinematic"
 
+// The engine's other properties that stay as a use leaves them, and that a prefab gives a value.
+#define LASTING_VALUES                                                                             \
+    "localScale color alpha fillAmount intensity radius size volume pitch loop duration "          \
+    "simulationSpeed speed layer tag isTrigger useGravity gravityScale mass drag constraints "     \
+    "bodyType"
+
+#define PARTICLE_MODULES "main emission shape"
+
 // They call a handler at each of some events.
-#define LISTENERS "AddListener Subscribe* RegisterCallback Register*Callback RegisterValue*"
+#define LISTENERS "AddListener Subscribe* RegisterCallback RegisterCallbackOnce RegisterValue*"
 
 typedef struct NativeKind {
     const char *types;
@@ -95,6 +118,9 @@ const NativeKind *native_made_by(const Judge *judge, const Node *expression);
 
 // The same for a property, such as a renderer's material, whose first reading makes a copy.
 const NativeKind *native_copied_by(const Judge *judge, const Node *access);
+
+// Whether an object of this kind may take megabytes.
+bool is_bulky(const NativeKind *kind);
 
 // Whether Release frees only the pixels of this kind, and leaves the object.
 bool outlives_release(const NativeKind *kind);

@@ -19,6 +19,7 @@
 #define ENDERS "Dispose Kill"             // of a subscription or a tween
 #define BAG_TYPE "DisposableBag"          // it holds subscriptions, and needs no "new"
 #define OWNER_TIE "AddTo"
+#define VALUE_TWEENS "DOScale* DOFade DOColor DOFillAmount" // they set properties of the engine's
 
 // UniTask
 #define LIBRARY_TASK "UniTask"
@@ -64,6 +65,9 @@
 #define NETWORK_UNLOADERS "UnloadGlobalScenes UnloadConnectionScenes"
 // The fields from which they load a scene as each session starts and ends.
 #define SESSION_SCENES "onlineScene offlineScene _onlineScene _offlineScene RoomScene GameplayScene"
+
+// Entities. They make a native array with the allocator that they are given.
+#define ARRAY_MAKERS "ToEntityArray ToComponentDataArray ToArchetypeChunkArray ToNativeArray"
 
 // ViewSystem
 #define SCOPE_TYPE "ViewElementLifetimeScope"

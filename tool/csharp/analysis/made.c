@@ -86,27 +86,33 @@ static void add_copied_asset(Listing *listing, Judge *judge, const Node *call) {
     }
 }
 
-// What a static method makes and returns is its caller's.
-static void add_products(Listing *listing, Judge *judge, const Node *call) {
-    const Node *factory = receiver_of(call);
-    bool may_make = destination_of(call) && !is_kept_for_good(judge, call) &&
-                    is(factory, N_IDENTIFIER) && !is_bound(bind(judge, factory)) &&
-                    table_get(&judge->program->files_by_type, factory->text);
-    Callees callees = may_make ? callees_of(judge, call) : (Callees){0};
+Spots products_of(Judge *judge, const Node *call) {
+    const UnityFile *file = table_get(&judge->program->files_by_type, name_of(receiver_of(call)));
+    Callees callees =
+        file && !file->third_party && destination_of(call) ? callees_of(judge, call) : (Callees){0};
+    Spots products = {0};
     EACH(callee, &callees) {
         Judge *inner = enter(judge, call, *callee);
-        Nodes results = returns_of(judge->arena, callee->function);
+        Nodes results = inner ? returns_of(judge->arena, callee->function) : (Nodes){0};
         EACH(result, &results) {
             const Node *declared = declared_value(bind(inner, *result).local);
-            const Node *product = declared ? unwrap(declared) : *result;
-            if (!inner || results.count != 1 || mentions(callee->function, ADDERS)) {
-                continue;
-            }
-            if (is(product, N_NEW)) {
-                add_created(listing, inner, product);
-            } else {
-                add_copied_asset(listing, inner, product);
-            }
+            PUSH(judge->arena, &products, (Spot){inner, declared ? unwrap(declared) : *result});
+        }
+    }
+    return products;
+}
+
+// A factory that has another result, or that adds to a collection, may be a cache.
+static void add_products(Listing *listing, Judge *judge, const Node *call) {
+    const Node *factory = receiver_of(call);
+    bool may_make = destination_of(call) && is(factory, N_IDENTIFIER) &&
+                    !is_bound(bind(judge, factory)) && !is_kept_for_good(judge, call);
+    Spots products = may_make ? products_of(judge, call) : (Spots){0};
+    EACH(product, &products) {
+        const Node *function = product->judge->callee.function;
+        if (returns_of(judge->arena, function).count == 1 && !mentions(function, ADDERS)) {
+            (is(product->node, N_NEW) ? add_created : add_copied_asset)(listing, product->judge,
+                                                                        product->node);
         }
     }
 }

@@ -50,25 +50,18 @@ static bool may_stand_for(const Judge *judge, const Node *use, const Member *mem
                       : !type.name || (type.name[0] == 'I' && is_method(member));
 }
 
-// A conditional access has its name one level further down than a plain one.
-static const Node *access_ending_in(const Node *identifier) {
-    const Node *use = expression_ending_in(identifier);
-    return is(use, N_OTHER) && is(parent_of(use), N_CONDITIONAL_ACCESS) ? parent_of(use) : use;
-}
-
 static void add_usages(Program *program, const Script *script, const Member *member,
                        Usages *usages) {
     bool has_name = false;
+    Spots sites = {0};
     EACH(part, &script->types) {
-        const Pointers *names = uses_in(program->arena, *part, member->name);
-        Class *class = names->count ? class_of(program, *part) : NULL;
-        Judge *judge = class && class != member->part->whole ? judge_of(program, class) : NULL;
-        has_name |= names->count > 0;
-        for (size_t i = 0; judge && i < names->count; i++) {
-            const Node *use = access_ending_in(names->items[i]);
-            if (may_stand_for(judge, use, member)) {
-                PUSH(program->arena, usages, (Spot){judge, use});
-            }
+        has_name |= uses_in(program->arena, *part, member->name)->count > 0;
+        add_sites(program, *part, member->name, &sites);
+    }
+    EACH(site, &sites) {
+        if (site->judge->class != member->part->whole &&
+            may_stand_for(site->judge, site->node, member)) {
+            PUSH(program->arena, usages, *site);
         }
     }
     // It may be in another build, in text that could not be read, or in SendMessage's string.

@@ -23,6 +23,9 @@ typedef struct Lifetime {
 // A class that is no component lives as those that make it do.
 Lifetime lifetime_of(Program *program, const Class *class);
 
+// Whether some call may load a scene a second time. True if the project has no scenes.
+bool may_reload_a_scene(Program *program);
+
 // How long what holds an object lasts, beside that object.
 typedef enum Outliving {
     GOES_WITH_IT,

@@ -205,3 +205,13 @@ const SceneFate *fate_of_scene(Program *program, size_t place) {
     }
     return &lifetimes->scene_fates[place];
 }
+
+bool may_reload_a_scene(Program *program) {
+    const Scenes *scenes = scenes_of(program);
+    bool found = !scenes->all.count;
+    for (size_t place = 0; !found && place < scenes->all.count; place++) {
+        const SceneFate *scene = fate_of_scene(program, place);
+        found = scene->fate >= FATE_UNKNOWN && scene->evidence.path;
+    }
+    return found;
+}

@@ -2,11 +2,10 @@
 #include "csharp/analysis/running.h"
 #include "csharp/lifetime/lifetime.h"
 #include "csharp/rules/reporting.h"
-
-#include "csharp/usage/churning.h"
-#include "csharp/usage/frequency.h"
+#include "csharp/usage/instantiations.h"
 #include "csharp/usage/makings.h"
 #include "csharp/usage/pools.h"
+#include "csharp/usage/sweeps.h"
 
 #define TEARDOWNS DEATH_MESSAGES " OnDisable Dispose"
 
@@ -27,7 +26,7 @@ typedef struct Leak {
 // scene leaves none behind.
 static Severity worst_at_death(const Making *making, const Class *owner) {
     Lifetime lifetime = lifetime_of(owner->program, owner);
-    bool is_swept = making->kind->is_asset && unloads_unused_assets(owner->program);
+    bool is_swept = making->kind->is_asset && sweeping_of(owner->program)->sweeps;
     bool is_placed = !lifetime.is_spawned && codebase_of(owner->program)->has_scenes;
     if (is_swept && (is_placed || pool_holding(owner))) {
         return SEVERITY_NOTE;
@@ -41,6 +40,46 @@ static Severity worst_at_death(const Making *making, const Class *owner) {
     }
     bool is_slight = making->is_copy && rate != RATE_OFTEN && !is_swept;
     return is_slight || !may_be_component(owner) ? SEVERITY_WARNING : SEVERITY_ERROR;
+}
+
+static bool is_only_released(const Making *making) {
+    bool all = outlives_release(making->kind) && making->trail.ends.count;
+    EACH(end, &making->trail.ends) {
+        all &= is(end->node, N_CALL) && same(name_of(end->node), "Release");
+    }
+    return all;
+}
+
+// Between one sweep and the next, only what is heavy or is made very often comes to much. A scene
+// may last long, so what a hot path makes is given the benefit of its doubts there.
+static Severity worst_between_sweeps(const Leak *leak, Sweeps sweeps) {
+    bool is_at_death = leak->frequency.rate == RATE_ONCE;
+    Frequency frequency =
+        is_at_death ? frequency_of_spawning(leak->frequency.owner) : leak->frequency;
+    bool is_often = frequency.rate == RATE_OFTEN;
+    if (is_often && !frequency.doubts) {
+        return SEVERITY_ERROR;
+    }
+    return (is_often &&
+            ((frequency.doubts == 1 && !is_at_death) || sweeps == SWEEPS_AT_EACH_LOAD)) ||
+                   (is_heavy(leak->making) && !is_only_released(leak->making))
+               ? SEVERITY_WARNING
+               : SEVERITY_NOTE;
+}
+
+static void allow_for_sweeps(Defect *defect, const Leak *leak) {
+    const Judge *judge = leak->making->spot.judge;
+    const Sweeping *sweeping = sweeping_of(judge->program);
+    if (sweeping->call.node && defect->worst > SEVERITY_NOTE) {
+        Severity most = worst_between_sweeps(leak, sweeping->sweeps);
+        defect->worst = MIN(defect->worst, most);
+        defect->message =
+            arena_printf(judge->arena, "%s Those that are lost stay until %s frees unused assets.",
+                         defect->message, line_of(sweeping->call));
+    } else if (leak->frequency.rate == RATE_ONCE && sweeping->sweeps == SWEEPS_NEVER) {
+        defect->message = arena_printf(
+            judge->arena, "%s The game only adds scenes, so no load frees it.", defect->message);
+    }
 }
 
 static void report_leak(Judge *judge, Leak leak) {
@@ -72,9 +111,8 @@ static void report_leak(Judge *judge, Leak leak) {
                          making->is_copy                     ? "copies"
                          : name_of(member_around(spot.node)) ? name_of(member_around(spot.node))
                                                              : "")};
-    if (is_at_death && making->kind->is_asset && !unloads_unused_assets(judge->program)) {
-        defect.message = arena_printf(arena, "%s The game only adds scenes, so no load frees it.",
-                                      defect.message);
+    if (making->kind->is_asset) {
+        allow_for_sweeps(&defect, &leak);
     }
     if (making->origin.node != spot.node) {
         add_related(making->origin.judge, &defect.related, making->origin.node, "It is made here.");
@@ -281,13 +319,8 @@ static void judge_exits(Judge *judge, const Making *making) {
 // Whether it reports a render texture that is only ever released. What stays is small, so it counts
 // only if one object does that again and again.
 static bool judge_releases(Judge *judge, const Making *making) {
-    const Spots *ends = &making->trail.ends;
-    bool only_released = outlives_release(making->kind) && ends->count;
-    EACH(end, ends) {
-        only_released &= is(end->node, N_CALL) && same(name_of(end->node), "Release");
-    }
     Frequency frequency =
-        only_released ? frequency_of_making(making, IN_ONE_OBJECT) : (Frequency){0};
+        is_only_released(making) ? frequency_of_making(making, IN_ONE_OBJECT) : (Frequency){0};
     if (frequency.rate >= RATE_ON_EVENTS) {
         report_leak(judge,
                     (Leak){making,

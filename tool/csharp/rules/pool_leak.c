@@ -378,6 +378,45 @@ static void judge_pool(Judge *judge, const Pool *pool) {
     }
 }
 
+// Whether a class gives itself back, and nothing else does. OnDisable would do so whenever it must.
+static bool answers_for_itself(const Class *class, const Pool *pool) {
+    bool all = pool->gives.count && pool->gives.count <= MAX_LOOKED_AT && pool->is_seen_whole &&
+               !pool->is_scanned && !find_member(class, "OnDisable");
+    EACH(give, &pool->gives) {
+        all = all && give->item && is_component_itself(give->call.judge, give->item);
+    }
+    return all;
+}
+
+// One of the engine's messages only switches the object off, where others give it back.
+static void judge_hiding(Judge *judge) {
+    const Pool *pool = pool_holding(judge->class);
+    if (!pool || !answers_for_itself(judge->class, pool)) {
+        return;
+    }
+    EACH_IN_CLASS(call, judge, calls) {
+        const Node *message = short_code(code_around(*call));
+        if (!deactivates_itself(judge, *call) || !is(message, N_METHOD) ||
+            !one_of(name_of(message), CONTACT_MESSAGES " OnBecameInvisible Update FixedUpdate")) {
+            continue;
+        }
+        const Node *statement = parent_of(*call);
+        const Node *branch = is(parent_of(statement), N_BLOCK) ? parent_of(statement) : statement;
+        size_t calls = 0;
+        EACH_WITHIN(each, branch) {
+            calls += is(each, N_CALL);
+        }
+        if (calls == 1) {
+            report_leak(judge, pool, (Spot){judge, *call}, (Frequency){.rate = RATE_ON_EVENTS},
+                        "hide",
+                        arena_printf(judge->arena,
+                                     "This switches a %s off, and does not give it back to %s. "
+                                     "Give it back here too.",
+                                     judge->class->name, pool->name));
+        }
+    }
+}
+
 void judge_pool_leaks(Judge *judge) {
     const Pools *pools = pools_of(judge->program);
     Pointers takes = filed_for(judge, &pools->takes);
@@ -385,6 +424,7 @@ void judge_pool_leaks(Judge *judge) {
         judge_take(judge, *take);
         judge_parents(judge, *take);
     }
+    judge_hiding(judge);
     Pointers remakings = filed_for(judge, &pools->remakings);
     EACH(remaking, &remakings) {
         judge_remaking(judge, *remaking);

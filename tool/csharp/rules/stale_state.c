@@ -1,6 +1,6 @@
 // stale-state: a pooled component changes state during a use, and nothing restores it for the next.
 #include "csharp/rules/reporting.h"
-#include "csharp/usage/carried_state.h"
+#include "csharp/usage/engine_state.h"
 #include "csharp/usage/frequency.h"
 #include "csharp/usage/pools.h"
 
@@ -38,11 +38,12 @@ static void judge_carried_state(Judge *judge, const Pool *pool) {
         }
     }
     add_related(pool->at.judge, &defect.related, pool->at.node, "This is the pool.");
-    defect.message = arena_printf(
-        arena,
-        "%s reuses each %s, and nothing restores %s, which a use changes. Reset %s in OnEnable.",
-        pool->name, judge->class->name, join(arena, names.items, names.count, ", "),
-        names.count == 1 ? "it" : "them");
+    defect.message =
+        arena_printf(arena,
+                     "%s reuses each %s, and nothing restores %s, which the next use inherits. "
+                     "Reset %s in OnEnable.",
+                     pool->name, judge->class->name, join(arena, names.items, names.count, ", "),
+                     names.count == 1 ? "it" : "them");
     report_defect(seen_from(judge, first.judge), defect);
 }
 
@@ -89,6 +90,27 @@ static void judge_take(Judge *judge, const Take *take) {
     }
 }
 
+static void judge_changes_at_take(Judge *judge, const Take *take) {
+    bool is_reused = take->pool->gives.count || take->pool->is_scanned;
+    CarriedState state = is_reused ? state_left_by(take) : (CarriedState){0};
+    EACH(carried, &state) {
+        Defect defect = {
+            .rule = RULE_STALE_STATE,
+            .worst = SEVERITY_WARNING,
+            .harm = HARM_WHILE_ALIVE,
+            .at = carried->change.node,
+            .subject = carried->name,
+            .message = arena_printf(judge->arena,
+                                    "This changes the %s of an object from %s, and the next use "
+                                    "starts with what it leaves. Set it afresh at every use.",
+                                    carried->name, take->pool->name),
+            .cause = arena_printf(judge->arena, "%s %s %s", class_key(take->spot.judge->class),
+                                  take->pool->name, carried->name)};
+        add_related(take->spot.judge, &defect.related, take->spot.node, "It is taken here.");
+        report_defect(seen_from(judge, carried->change.judge), defect);
+    }
+}
+
 void judge_stale_state(Judge *judge) {
     const Pool *pool = pool_holding(judge->class);
     if (pool && may_be_component(judge->class) && (pool->gives.count || pool->is_scanned)) {
@@ -97,5 +119,6 @@ void judge_stale_state(Judge *judge) {
     Pointers takes = filed_for(judge, &pools_of(judge->program)->takes);
     EACH(take, &takes) {
         judge_take(judge, *take);
+        judge_changes_at_take(judge, *take);
     }
 }

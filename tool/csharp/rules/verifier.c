@@ -2,7 +2,7 @@
 
 #include "csharp/analysis/known.h"
 #include "csharp/rules/reporting.h"
-#include "csharp/usage/carried_state.h"
+#include "csharp/usage/engine_state.h"
 
 static bool text_mentions(const Class *class, const char *word) {
     EACH(part, &class->parts) {

@@ -1,15 +1,13 @@
 #include "csharp/usage/churning.h"
 
-#include "csharp/lifetime/spawns.h"
-#include "csharp/usage/pools.h"
+#include "csharp/analysis/known_objects.h"
 #include "unity/layout.h"
 
 // What a prefab's file has for a particle system whose Stop Action is Destroy.
 #define DESTROYS_WHEN_STOPPED "\n  stopAction: 2"
 
 enum {
-    MAX_PREFABS = 8,
-    MAX_VARIANTS = 8,
+    MAX_PREFABS = 8
 };
 
 // In order of how soon it is likely to come.
@@ -26,106 +24,6 @@ typedef struct End {
     Ending ending;
     Spot call;
 } End;
-
-// A child that destroys itself does not end the whole. A variant's root is an instance of its base.
-static void add_classes_at_root(Program *program, const UnityFile *file, Pointers *classes,
-                                int depth) {
-    const Layout *layout = layout_of(layouts_of(program->project), file);
-    bool has_met_base = false;
-    EACH(resident, &layout->residents) {
-        if (attached_to(layout, game_object_of(layout, resident->id))) {
-            continue;
-        }
-        Class *class = attached_class(program, resident->what);
-        if (class) {
-            PUSH(program->arena, classes, class);
-        } else if (resident->what->kind == FILE_PREFAB && !has_met_base && depth < MAX_VARIANTS) {
-            has_met_base = true;
-            add_classes_at_root(program, resident->what, classes, depth + 1);
-        }
-    }
-}
-
-static Pointers classes_made_by(const Instantiation *spawn, const Trail *trail) {
-    Pointers classes = {0};
-    const Node *whole = same(name_of(spawn->original), "gameObject") && receiver_of(spawn->original)
-                            ? receiver_of(spawn->original)
-                            : spawn->original;
-    add_class(spawn->judge, &classes, type_of(spawn->judge, whole).class);
-    add_classes_on_trail(&classes, trail);
-    for (size_t i = 0; i < spawn->prefabs.count && i < MAX_PREFABS; i++) {
-        add_classes_at_root(spawn->judge->program, spawn->prefabs.items[i], &classes, 0);
-    }
-    return classes;
-}
-
-static void add_instantiations(Codebase *codebase, const char *name) {
-    Arena *arena = codebase->program->arena;
-    const Spots *spots = spots_named(codebase->program, name);
-    EACH(spot, spots) {
-        Spot call = {spot->judge, parent_of(spot->node)};
-        // An AssetReference instantiates itself.
-        const Node *original =
-            receiver_of(call.node) &&
-                    (is(receiver_of(call.node), N_ELEMENT) ||
-                     one_of(type_of(call.judge, receiver_of(call.node)).name, ASSET_REFERENCES))
-                ? receiver_of(call.node)
-                : argument_of(call.node, 0);
-        if (spot->node->role == R_FUNCTION && original && !native_made_by(call.judge, call.node)) {
-            Instantiation *spawn = NEW(arena, Instantiation);
-            *spawn = (Instantiation){call.judge, call.node, original,
-                                     prefabs_given_by(call.judge, original)};
-            PUSH(arena, &codebase->instantiations, spawn);
-            file_for_judging(codebase->spawns, call, call, spawn);
-        }
-    }
-}
-
-const Pointers *all_instantiations(const Program *program) {
-    Codebase *codebase = codebase_of(program);
-    if (!codebase->spawns) {
-        codebase->spawns = NEW(program->arena, Table);
-        add_instantiations(codebase, "Instantiate");
-        add_instantiations(codebase, "InstantiateAsync");
-    }
-    return &codebase->instantiations;
-}
-
-Pointers instantiations_in(const Judge *judge) {
-    all_instantiations(judge->program);
-    return filed_for(judge, codebase_of(judge->program)->spawns);
-}
-
-// A pool's makers are left out: it is their takes that happen often.
-Frequency frequency_of_spawning(const Class *class) {
-    Codebase *codebase = codebase_of(class->program);
-    Arena *arena = class->program->arena;
-    if (!codebase->spawn_frequencies) {
-        codebase->spawn_frequencies = NEW(arena, Table);
-        const Pointers *spawns = all_instantiations(codebase->program);
-        EACH(each, spawns) {
-            const Instantiation *spawn = *each;
-            Spot call = {spawn->judge, spawn->call};
-            if (is_pool_business(class->program, call.node)) {
-                continue;
-            }
-            Frequency frequency = frequency_of(call, IN_THE_GAME);
-            Trail trail = trail_of(call, false);
-            Pointers classes = classes_made_by(spawn, &trail);
-            EACH(made, &classes) {
-                Frequency *known = table_get(codebase->spawn_frequencies, class_key(*made));
-                if (!known) {
-                    table_add(arena, codebase->spawn_frequencies, class_key(*made),
-                              arena_copy(arena, &frequency, sizeof frequency));
-                } else if (is_busier(frequency, *known)) {
-                    *known = frequency;
-                }
-            }
-        }
-    }
-    const Frequency *frequency = table_get(codebase->spawn_frequencies, class_key(class));
-    return frequency ? *frequency : (Frequency){0};
-}
 
 // Whether an earlier statement of its block waits for some time.
 static bool follows_a_delay(const Node *call) {
@@ -192,19 +90,18 @@ static bool ends_with_its_particles(const Program *program, const UnityFile *pre
     return *(const char *)table_get(known, prefab->path);
 }
 
-static End end_of_spawn(const Instantiation *spawn, const Trail *trail) {
+static End end_of_spawn(const Instantiation *spawn) {
     End end = {0};
-    EACH(call, &trail->ends) {
+    EACH(call, &spawn->trail.ends) {
         consider_end(&end, *call, false);
     }
-    Pointers classes = classes_made_by(spawn, trail);
-    EACH(class, &classes) {
+    EACH(class, &spawn->classes) {
         End own = own_end_of(*class);
         end = own.ending > end.ending ? own : end;
     }
     for (size_t i = 0; i < spawn->prefabs.count && i < MAX_PREFABS; i++) {
         if (end.ending < ENDING_TIMED &&
-            ends_with_its_particles(spawn->judge->program, spawn->prefabs.items[i])) {
+            ends_with_its_particles(spawn->call.judge->program, spawn->prefabs.items[i])) {
             end = (End){ENDING_TIMED, {0}};
         }
     }
@@ -214,19 +111,21 @@ static End end_of_spawn(const Instantiation *spawn, const Trail *trail) {
 // A list is rebuilt by destroying the children of the object that it is made under.
 static End end_among_children(const Instantiation *spawn) {
     End end = {0};
-    const Node *parent = last_child(last_child(arguments_of(spawn->call)));
-    const Node *code = short_code(member_around(spawn->call));
+    const Node *parent = last_child(last_child(arguments_of(spawn->call.node)));
+    const Node *code = short_code(member_around(spawn->call.node));
     Pointers uses =
-        named_within(spawn->judge, parent == spawn->original ? NULL : code, name_of(parent));
+        named_within(spawn->call.judge, parent == argument_of(spawn->call.node, 0) ? NULL : code,
+                     name_of(parent));
     EACH(use, &uses) {
         const Node *loop = *use;
         while (contains(code, loop) && !is(loop, N_FOREACH) && !is(loop, N_LOOP)) {
             loop = parent_of(loop);
         }
-        const Node *searched = contains(code, loop) && !contains(loop, spawn->call) ? loop : NULL;
+        const Node *searched =
+            contains(code, loop) && !contains(loop, spawn->call.node) ? loop : NULL;
         EACH_WITHIN(each, searched) {
             if (is(each, N_CALL) && one_of(name_of(each), DESTROYERS)) {
-                consider_end(&end, (Spot){spawn->judge, each}, false);
+                consider_end(&end, (Spot){spawn->call.judge, each}, false);
                 return end;
             }
         }
@@ -245,47 +144,60 @@ static bool ends_its_own_object(Spot spawn) {
     return false;
 }
 
-static bool is_placed_in_the_world(const Node *call, const Trail *trail) {
-    const Node *third = argument_of(call, 2);
-    bool found =
-        third && !starts_with(third->source, "true") && !starts_with(third->source, "false");
-    EACH(access, &trail->accesses) {
-        found |= code_around(access->node) == code_around(call) &&
-                 one_of(name_of(access->node), PLACINGS);
+static bool is_placed_in_the_world(const Instantiation *spawn) {
+    const Node *third = spawn->original.node ? argument_of(spawn->call.node, 2) : NULL;
+    bool found = third && !is_literal(third, "true") && !is_literal(third, "false");
+    EACH(access, &spawn->trail.accesses) {
+        const Node *code = code_around(access->node);
+        found |=
+            (code == code_around(spawn->call.node) || code == code_around(spawn->asked_at.node)) &&
+            one_of(name_of(access->node), PLACINGS);
     }
     return found;
 }
 
+static bool ends_itself(End end) {
+    return end.call.node && destroys_itself(end.call.judge, end.call.node);
+}
+
 // By the code that makes it, or by the script that ends it.
 static bool is_launched(const Trail *trail, End end) {
-    bool found = end.call.node && destroys_itself(end.call.judge, end.call.node) &&
-                 mentions(short_code(part_around(end.call.judge, end.call.node)->node), LAUNCHES);
+    const Node *script =
+        ends_itself(end) ? short_code(part_around(end.call.judge, end.call.node)->node) : NULL;
+    bool found = mentions(script, LAUNCHES);
+    EACH_WITHIN(each, script) {
+        found |= is(each, N_ASSIGN) && same(each->text, "+=") &&
+                 same(name_of(child(each, R_LEFT)), "position");
+    }
     EACH(access, &trail->accesses) {
         found |= one_of(name_of(access->node), LAUNCHES);
     }
     return found;
 }
 
-static Severity severity_of(Frequency frequency, Ending ending, bool is_placed, bool flies) {
-    if (frequency.rate == RATE_OFTEN) {
-        return !frequency.doubts || (frequency.doubts == 1 && ending >= ENDING_TIMED)
-                   ? SEVERITY_ERROR
-               : ending >= ENDING_BY_ITSELF && is_placed ? SEVERITY_WARNING
-                                                         : SEVERITY_NOTE;
+static Severity severity_of(const Instantiation *spawn, Frequency frequency, End end) {
+    bool is_often = frequency.rate == RATE_OFTEN;
+    if (is_often && (!frequency.doubts || (frequency.doubts == 1 && end.ending >= ENDING_TIMED))) {
+        return SEVERITY_ERROR;
+    }
+    // What is built in code is cheap, and is often a probe or a marker that goes at once.
+    if (!spawn->original.node) {
+        return is_often && end.ending >= ENDING_TIMED && !ends_itself(end) ? SEVERITY_WARNING
+                                                                           : SEVERITY_NOTE;
     }
     // A shot is hot however it is fired.
-    return is_placed && (ending == ENDING_AT_CONTACT || (flies && ending >= ENDING_IN_PLAY))
-               ? SEVERITY_WARNING
-               : SEVERITY_NOTE;
+    bool is_placed = is_placed_in_the_world(spawn);
+    bool is_shot = end.ending >= ENDING_IN_PLAY && is_launched(&spawn->trail, end)
+                       ? is_placed || ends_itself(end)
+                       : end.ending == ENDING_AT_CONTACT && is_placed;
+    return is_shot || (is_often && is_placed && end.ending >= ENDING_BY_ITSELF) ? SEVERITY_WARNING
+                                                                                : SEVERITY_NOTE;
 }
 
 bool find_churn(const Instantiation *spawn, Churn *churn) {
-    Judge *judge = spawn->judge;
-    Spot call = {judge, spawn->call};
-    if (is_pool_business(judge->program, call.node)) {
-        return false;
-    }
-    Frequency frequency = frequency_of(call, IN_THE_GAME);
+    Spot call = spawn->asked_at;
+    Judge *judge = call.judge;
+    Frequency frequency = spawn->frequency;
     if (frequency.rate < RATE_ONCE) {
         return false;
     }
@@ -300,8 +212,7 @@ bool find_churn(const Instantiation *spawn, Churn *churn) {
             frequency.when = "as its maker goes";
         }
     }
-    Trail trail = trail_of(call, false);
-    End end = end_of_spawn(spawn, &trail);
+    End end = end_of_spawn(spawn);
     end = end.ending ? end : end_among_children(spawn);
     // What is made for each spawn, and is not short-lived, is a part of what is spawned.
     if (frequency.rate < RATE_UNKNOWN || !end.ending ||
@@ -310,10 +221,9 @@ bool find_churn(const Instantiation *spawn, Churn *churn) {
         return false;
     }
     const UnityFile *prefab = spawn->prefabs.count == 1 ? spawn->prefabs.items[0] : NULL;
-    *churn = (Churn){severity_of(frequency, end.ending, is_placed_in_the_world(call.node, &trail),
-                                 is_launched(&trail, end)),
-                     frequency, end.call,
-                     prefab ? path_stem(judge->arena, prefab->path)
-                            : spell(judge->arena, spawn->original)};
+    *churn = (Churn){severity_of(spawn, frequency, end), frequency, end.call,
+                     prefab                 ? path_stem(judge->arena, prefab->path)
+                     : spawn->original.node ? spell(judge->arena, spawn->original.node)
+                                            : "A new GameObject"};
     return true;
 }

@@ -88,9 +88,8 @@ static const Member *cache_filled_at(const Reader *reader, const Node *node, con
     return member && reads_member(reader, lookup, member) ? member : NULL;
 }
 
-// The member that a local is looked up in, if this code or its helper also fills that; or NULL.
-static const Member *cache_behind(const Reader *reader, const Node *local) {
-    const Node *lookup = is(parent_of(local), N_DECLARATOR) ? unwrap(declared_value(local)) : NULL;
+// The member that a lookup reads, if the code after it or a helper of that fills it; or NULL.
+static const Member *cache_read_by(const Reader *reader, const Node *lookup) {
     const Node *code = lookup && !mentions(lookup, TAKERS) ? short_code(reader->code) : NULL;
     const Member *cache = NULL;
     EACH_WITHIN(each, code) {
@@ -107,14 +106,36 @@ static const Member *cache_behind(const Reader *reader, const Node *local) {
     return cache;
 }
 
+// Whether the code goes on to fill a cache that a lookup reads.
+static bool note_cache(Reader *reader, const Node *lookup) {
+    const Member *cache = cache_read_by(reader, lookup);
+    if (cache) {
+        reader->gates.only_first_time = reader->gates.fills_a_cache = true;
+        reader->gates.is_static |= is_static(cache);
+    }
+    return cache;
+}
+
+// The search, or the call of a helper with one, whose failure gives a test this value; or NULL.
+static const Node *failed_search_in(const Reader *reader, const Node *test, bool value) {
+    for (test = unwrap(test); test && !is(test, N_CALL);) {
+        bool is_negation = is(test, N_UNARY) && *test->source == '!';
+        bool is_either = is(test, N_BINARY) && same(test->text, value ? "||" : "&&");
+        test = is_negation || is_either ? unwrap(test + 1) : NULL;
+        value ^= is_negation;
+    }
+    const Member *helper = test && !value ? bind(reader->judge, test + 1).member : NULL;
+    bool searches = helper ? mentions(short_code(helper->declaration), SEARCHES)
+                           : one_of(name_of(test), SEARCHES);
+    return searches && !value ? test : NULL;
+}
+
 static bool note_gap(Reader *reader, const Node *variable) {
     variable = is(variable, N_ELEMENT) ? unwrap(variable + 1) : variable;
     Binding binding = bind(reader->judge, variable);
     const Member *member = name_of(variable) ? member_of(reader->judge, variable) : NULL;
-    const Member *cache = binding.local ? cache_behind(reader, binding.local) : NULL;
-    if (cache) {
-        reader->gates.only_first_time = reader->gates.fills_a_cache = true;
-        reader->gates.is_static |= is_static(cache);
+    if (is(parent_of(binding.local), N_DECLARATOR) &&
+        note_cache(reader, unwrap(declared_value(binding.local)))) {
         return true;
     }
     bool is_flag = member && same(name_of(member->type), "bool");
@@ -173,6 +194,9 @@ static bool is_unity_object(const Judge *judge, const Node *test) {
 static void read_simple_test(Reader *reader, const Node *test, bool value) {
     bool if_empty = false;
     const Node *variable = tested_for_empty(test, &if_empty);
+    if (note_cache(reader, failed_search_in(reader, test, value))) {
+        return;
+    }
     if (variable) {
         reader->gates.doubts += if_empty == value && !note_gap(reader, variable);
     } else if (tested_for_misfit(test, value) ||
@@ -191,7 +215,7 @@ static void read_simple_test(Reader *reader, const Node *test, bool value) {
         return;
     } else if (mentions(test, CLOCKS) || reads_a_timer(reader, test)) {
         reader->gates.is_timed = true;
-    } else if (one_of(name_of(test), "TryGetValue ContainsKey Contains IsCreated")) {
+    } else if (one_of(name_of(test), SEARCHES " IsCreated")) {
         reader->gates.doubts += value || !note_gap(reader, receiver_of(test));
     } else {
         reader->gates.doubts += value || is(test, N_CALL) || !note_gap(reader, test);
@@ -219,11 +243,33 @@ static bool leaves(const Node *statement) {
            (is(last, N_YIELD) && last->size == 1);
 }
 
+static bool evicts(const Reader *reader, const Member *cache) {
+    Nodes uses = cache ? uses_of(reader->judge, binding_of(cache)) : (Nodes){0};
+    bool found = false;
+    for (size_t i = 0; i < uses.count && i < MAX_VARIABLE_USES; i++) {
+        found |= same(name_of(parent_of(uses.items[i])), "Remove");
+    }
+    return found;
+}
+
+static bool has_a_return(const Node *statement) {
+    EACH_WITHIN(each, short_code(statement)) {
+        if (is(each, N_RETURN)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void read_earlier_exits(Reader *reader, const Node *statement) {
     const Node *each = parent_of(statement) + 1;
     for (int i = 0; each < statement && i < MAX_EARLIER_STATEMENTS; i++, each += each->size) {
         if (is(each, N_IF) && leaves(child(each, R_CONSEQUENCE))) {
             read_test(reader, child(each, R_CONDITION), false, 0);
+        } else if (is(each, N_IF) && has_a_return(child(each, R_CONSEQUENCE))) {
+            // A cache may check that what it has found is still good.
+            const Node *search = failed_search_in(reader, child(each, R_CONDITION), false);
+            note_cache(reader, evicts(reader, cache_read_by(reader, search)) ? NULL : search);
         }
     }
 }

@@ -5,6 +5,7 @@
 enum {
     MAX_HANDINGS = 5,
     MAX_SETTINGS = 200,
+    LARGE_PIXELS = 256 * 256,
 };
 
 // A filter gives back the mesh that it was set to, where a renderer copies even such a material.
@@ -128,34 +129,23 @@ Pointers makings_in(Judge *judge) {
     return makings;
 }
 
-static bool has_call(const Program *program, const char *name, bool (*counts)(Spot)) {
-    const Spots *spots = spots_named(program, name);
-    EACH(spot, spots) {
-        if (spot->node->role == R_FUNCTION && counts((Spot){spot->judge, parent_of(spot->node)})) {
-            return true;
-        }
+// Of a creation whose first two arguments are written as numbers. Otherwise 0.
+static long long pixels_of(const Node *creation) {
+    long long pixels = 1;
+    for (size_t i = 0; i < 2; i++) {
+        const Node *side = argument_of(creation, i);
+        long long length = is(side, N_OTHER) ? strtoll(side->source, NULL, 10) : 0;
+        pixels *= MAX(0, MIN(length, LARGE_PIXELS));
     }
-    return false;
+    return pixels;
 }
 
-static bool is_additive(Spot call) {
-    return mentions(call.node, "Additive");
-}
-
-static bool sweeps(Spot call) {
-    return !is_additive(call) && !member_of(call.judge, call.node + 1);
-}
-
-// Where code shows no way of changing scenes, some other code may do it in the usual way.
-bool unloads_unused_assets(const Program *program) {
-    Codebase *codebase = codebase_of(program);
-    if (!codebase->knows_of_unloading) {
-        codebase->knows_of_unloading = true;
-        codebase->unloads_assets = has_call(program, "UnloadUnusedAssets", sweeps) ||
-                                   has_call(program, "LoadScene", sweeps) ||
-                                   has_call(program, "LoadSceneAsync", sweeps) ||
-                                   !(has_call(program, "LoadScene", is_additive) ||
-                                     has_call(program, "LoadSceneAsync", is_additive));
-    }
-    return codebase->unloads_assets;
+bool is_heavy(const Making *making) {
+    const Node *origin = making->origin.node;
+    bool starts_blank = is(origin, N_NEW) ? !same(name_of(origin), "WebCamTexture")
+                                          : one_of(name_of(origin), "Create Instantiate");
+    return !making->is_copy && is_bulky(making->kind) &&
+           (!starts_blank || outlives_release(making->kind) || pixels_of(origin) >= LARGE_PIXELS ||
+            mentions(arguments_of(origin), "Screen") ||
+            mentions(short_code(code_around(origin)), PICTURE_FILLERS));
 }

@@ -23,7 +23,7 @@ Pointers makings_in(Judge *judge);
 // False for a function that keeps what it returns, as a cache does, and so answers for it.
 bool only_hands_on(const Making *making);
 
-// Whether the game ever unloads unused assets, as it does whenever one scene replaces the rest.
-bool unloads_unused_assets(const Program *program);
+// Whether it is a render target, or a picture or a sound that is loaded, captured or large.
+bool is_heavy(const Making *making);
 
 #endif

@@ -97,10 +97,7 @@ static const Node *use_at(const Node *whole) {
 }
 
 const Node *expression_named_by(const Node *identifier) {
-    const Node *whole = expression_ending_in(identifier);
-    return use_at(is(whole, N_OTHER) && is(parent_of(whole), N_CONDITIONAL_ACCESS)
-                      ? parent_of(whole)
-                      : whole);
+    return use_at(access_ending_in(identifier));
 }
 
 const Member *member_named_at(const Judge *judge, const Node *expression) {
@@ -244,6 +241,18 @@ const Uses *uses_in_project(const Judge *judge, const Member *member) {
         add_own_uses(own, member, uses);
     }
     return uses;
+}
+
+const Node *argument_at_call(const Node *call, const Node *parameter) {
+    const Node *function = function_around(parameter);
+    const Node *first = nth_parameter(function, 0);
+    // An extension can also be called as the static method that it is.
+    bool is_extension = starts_with(parent_of(first)->source, "this ") && receiver_of(call) &&
+                        !same(name_of(receiver_of(call)), name_of(parent_of(parent_of(function))));
+    return is_extension && parameter == first
+               ? receiver_of(call)
+               : argument_named(call, place_of_parameter(parameter) - is_extension,
+                                name_of(parameter));
 }
 
 const Node *code_around(const Node *node) {

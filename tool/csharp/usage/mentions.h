@@ -19,9 +19,8 @@ typedef struct Codebase {
     Table particle_ends;
     Table *makings;
     struct Pools *pools;
+    struct Sweeping *sweeping;
     bool has_scenes;
-    bool knows_of_unloading;
-    bool unloads_assets;
 } Codebase;
 
 Codebase *codebase_of(const Program *program);
@@ -81,6 +80,9 @@ const Member *member_named_at(const Judge *judge, const Node *expression);
 // The expressions that call or name a method, a constructor or a local function, or that run one of
 // the accessors of a property. Those of a call are the calls themselves.
 Spots callers_in_project(Judge *judge, const Node *function);
+
+// What a call gives for a parameter of the method that it runs; or NULL.
+const Node *argument_at_call(const Node *call, const Node *parameter);
 
 // The function, accessor, property or field whose code a node is.
 const Node *code_around(const Node *node);

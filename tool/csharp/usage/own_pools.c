@@ -363,10 +363,9 @@ static Pool *make_pool(const Collection *store, const Evidence *evidence,
     return pool;
 }
 
-static void consider(Declared declared, const Member *member, const Spots *instantiations,
-                     Pointers *pools) {
+static void consider(Declared declared, const Member *member, Nodes uses,
+                     const Spots *instantiations, Pointers *pools) {
     Collection store = {.judge = declared.judge, .member = member};
-    Nodes uses = uses_of(declared.judge, binding_of(member));
     EACH(use, &uses) {
         read_use(&store, *use, 0);
     }
@@ -381,6 +380,30 @@ static void consider(Declared declared, const Member *member, const Spots *insta
     }
 }
 
+// A manager may keep its queues in other objects, as in "bins[kind].idle.Dequeue()".
+static void consider_others(Declared declared, const Spots *instantiations, Pointers *pools) {
+    Judge *judge = declared.judge;
+    Table seen = {0};
+    EACH(call, &declared.part->calls) {
+        const Node *queue = one_of(name_of(*call), TAKERS) ? receiver_of(*call) : NULL;
+        const Member *member =
+            receiver_of(queue) && !bind(judge, queue).member ? member_of(judge, queue) : NULL;
+        if (!member || member->part == declared.part ||
+            !table_add_once(judge->arena, &seen, member->name)) {
+            continue;
+        }
+        Nodes uses = {0};
+        const Pointers *names = uses_in(judge->arena, declared.part, member->name);
+        EACH(name, names) {
+            const Node *use = expression_named_by(*name);
+            if (use && member_of(judge, use) == member) {
+                PUSH(judge->arena, &uses, use);
+            }
+        }
+        consider(declared, member, uses, instantiations, pools);
+    }
+}
+
 void find_own_pools(Declared declared, Pointers *pools) {
     Spots instantiations = {0};
     EACH_IN_CLASS(call, declared.judge, calls) {
@@ -388,6 +411,7 @@ void find_own_pools(Declared declared, Pointers *pools) {
             PUSH(declared.judge->arena, &instantiations, (Spot){declared.judge, *call});
         }
     }
+    consider_others(declared, &instantiations, pools);
     const Node *body = child(declared.part->node, R_BODY);
     EACH_CHILD(field, body) {
         const Node *variables = child_of_kind(field, N_VARIABLES);
@@ -396,7 +420,8 @@ void find_own_pools(Declared declared, Pointers *pools) {
         if (member && !is_method(member) &&
             (is(member->type, N_WRAPPED_TYPE) ||
              one_of(name_of(member->type), COLLECTION_TYPES " ConcurrentStack ConcurrentBag"))) {
-            consider(declared, member, &instantiations, pools);
+            consider(declared, member, uses_of(declared.judge, binding_of(member)), &instantiations,
+                     pools);
         }
     }
 }

@@ -37,8 +37,8 @@ void add_class(Judge *judge, Pointers *classes, Class *class) {
 
 void add_classes_on_trail(Pointers *classes, const Trail *trail) {
     EACH(access, &trail->accesses) {
-        const Node *type = is(access->node, N_CALL) &&
-                                   one_of(name_of(access->node), SAME_OBJECT " TryGetComponent")
+        const Node *type = is(access->node, N_CALL) && one_of(name_of(access->node), SAME_OBJECT
+                                                              " TryGetComponent AddComponent")
                                ? last_type_argument(access->node + 1)
                                : NULL;
         add_class(access->judge, classes,
@@ -110,16 +110,11 @@ static void add_give_within(Pool *pool, Spot call, const Node *item, int depth) 
         PUSH(call.judge->arena, &pool->gives, (Give){call, item});
         return;
     }
-    bool is_extension = starts_with(parent_of(nth_parameter(function, 0))->source, "this ");
-    size_t place = place_of_parameter(parameter);
     Spots callers = callers_in_project(call.judge, function);
     for (size_t i = 0; i < callers.count && pool->gives.count < MAX_TAKES; i++) {
         Spot caller = callers.items[i];
         const Node *given =
-            !is(caller.node, N_CALL) ? NULL
-            : is_extension && !place
-                ? receiver_of(caller.node)
-                : argument_named(caller.node, place - is_extension, name_of(parameter));
+            is(caller.node, N_CALL) ? argument_at_call(caller.node, parameter) : NULL;
         add_give_within(pool, caller, given, depth + 1);
     }
 }

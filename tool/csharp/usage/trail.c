@@ -202,7 +202,7 @@ static void track_access(Tracker *tracker, Tracked value, const Node *access) {
     PUSH(tracker->arena, &tracker->trail.accesses, (Spot){value.judge, use});
     if (is(use, N_CALL) && one_of(name, DISPOSERS)) {
         track_end(tracker, value, use);
-    } else if (!name || one_of(name, SAME_OBJECT)) {
+    } else if (!name || one_of(name, SAME_OBJECT " " NATIVE_VIEWS)) {
         track_to(tracker, value, use);
     } else if (is_contents(value.judge, access)) {
         track_contents(tracker, value, use);
@@ -293,6 +293,11 @@ bool destroys_itself(const Judge *judge, const Node *call) {
     }
     return is(call, N_CALL) && one_of(name_of(call), DESTROYERS) && object && !is(object, N_THIS) &&
            is_component_itself(judge, object);
+}
+
+bool deactivates_itself(const Judge *judge, const Node *call) {
+    return same(name_of(call), "SetActive") && is_literal(argument_of(call, 0), "false") &&
+           receiver_of(call) && is_component_itself(judge, receiver_of(call));
 }
 
 const Node *exit_before(Spot value, Spot end) {

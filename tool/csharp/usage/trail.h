@@ -36,4 +36,7 @@ const Node *exit_before(Spot value, Spot end);
 // Whether a call destroys the GameObject of the component that makes it.
 bool destroys_itself(const Judge *judge, const Node *call);
 
+// Whether it switches that off.
+bool deactivates_itself(const Judge *judge, const Node *call);
+
 #endif

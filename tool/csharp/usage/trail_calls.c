@@ -47,7 +47,6 @@ static void track_callback(Tracker *tracker, Tracked value, const Node *paramete
     if (!is_untracked(tracker, parameter, value) || tracker->depth >= MAX_TRAIL_DEPTH) {
         return;
     }
-    bool is_extension = starts_with(parent_of(nth_parameter(function, 0))->source, "this ");
     bool came_in = value.judge->caller && value.judge->callee.function == function;
     Spots callers = {0};
     if (came_in) {
@@ -57,8 +56,7 @@ static void track_callback(Tracker *tracker, Tracked value, const Node *paramete
         tracker->trail.is_returned |= !value.is_kept;
     }
     EACH(caller, &callers) {
-        const Node *delegate = argument_named(
-            caller->node, place_of_parameter(parameter) - is_extension, name_of(parameter));
+        const Node *delegate = argument_at_call(caller->node, parameter);
         Spot receiver = parameter_of_delegate(caller->judge, delegate, place);
         const Node *passed = delegate ? bind(caller->judge, delegate).local : NULL;
         if (passed && is_parameter(passed) && is(function_around(passed), N_METHOD)) {
@@ -127,7 +125,10 @@ void track_argument(Tracker *tracker, Tracked value, const Node *argument) {
                   .local
             : NULL;
     if (one_of(name_of(call), DESTROYERS) && (!callees.count || !receiver_of(call))) {
-        track_end(tracker, value, call);
+        // To destroy a component leaves its GameObject.
+        if (!one_of(name_of(value.node), "GetComponent*")) {
+            track_end(tracker, value, call);
+        }
     } else if (callees.count) {
         track_into_callees(tracker, value, call, callees, argument);
     } else if (callback && is_parameter(callback) && is(function_around(callback), N_METHOD)) {
