@@ -2,6 +2,12 @@
 
 #include "base/text.h"
 
+typedef struct Text {
+    char *bytes;
+    size_t size;
+    size_t capacity;
+} Text;
+
 void put(json_t *object, const char *key, json_t *value) {
     json_object_set_new(object, key, must(value));
 }
@@ -26,20 +32,30 @@ json_t *strings_json(const Strings *strings) {
     return list;
 }
 
+static int append_to_text(const char *bytes, size_t size, void *user) {
+    Text *text = user;
+    if (text->size + size >= text->capacity) {
+        text->capacity = 2 * (text->size + size) + 1;
+        text->bytes = must(realloc(text->bytes, text->capacity));
+    }
+    *append_bytes(text->bytes + text->size, bytes, size) = '\0';
+    text->size += size;
+    return 0;
+}
+
+static Text text_of(const json_t *value, size_t flags) {
+    Text text = {0};
+    must(json_dump_callback(value, append_to_text, &text, flags) == 0 ? text.bytes : NULL);
+    return text;
+}
+
 char *dump_json(const json_t *value, size_t flags) {
-    json_free_t free_block = NULL;
-    json_get_alloc_funcs(NULL, &free_block);
-    char *text = must(json_dumps(value, flags));
-    char *copy = copy_string(text);
-    free_block(text);
-    return copy;
+    return text_of(value, flags).bytes;
 }
 
 char *json_file_text(json_t *value) {
-    char *text = dump_json(value, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    size_t length = strlen(text);
+    Text text = text_of(value, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     json_decref(value);
-    text = must(realloc(text, length + 2));
-    memcpy(text + length, "\n", 2);
-    return text;
+    append_to_text("\n", 1, &text);
+    return text.bytes;
 }

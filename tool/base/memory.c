@@ -23,15 +23,16 @@ void *must(void *memory) {
 }
 
 static void *add_block(Arena *arena, size_t size) {
-    ArenaBlock *block = must(calloc(1, sizeof *block + size));
+    ArenaBlock *block = must(malloc(sizeof *block + size));
     block->next = arena->blocks;
     arena->blocks = block;
     return block->bytes;
 }
 
-void *arena_alloc(Arena *arena, size_t size) {
+// Not zeroed.
+static void *take(Arena *arena, size_t size) {
     size = (size + ALIGNMENT - 1 + !size) / ALIGNMENT * ALIGNMENT;
-    if (size > BLOCK_SIZE / 4) {
+    if (size > arena->left && size > BLOCK_SIZE / 4) {
         return add_block(arena, size);
     }
     if (size > arena->left) {
@@ -43,13 +44,19 @@ void *arena_alloc(Arena *arena, size_t size) {
     return arena->next - size;
 }
 
+void *arena_alloc(Arena *arena, size_t size) {
+    return memset(take(arena, size), 0, size);
+}
+
 void *arena_copy(Arena *arena, const void *bytes, size_t size) {
-    void *copy = arena_alloc(arena, size);
+    void *copy = take(arena, size);
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
 char *arena_text(Arena *arena, const char *text, size_t length) {
-    return memcpy(arena_alloc(arena, length + 1), text, length);
+    char *copy = take(arena, length + 1);
+    copy[length] = '\0';
+    return memcpy(copy, text, length);
 }
 
 char *arena_string(Arena *arena, const char *text) {
@@ -60,9 +67,13 @@ char *arena_string(Arena *arena, const char *text) {
 char *arena_printf(Arena *arena, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    size_t room = arena->left;
+    size_t size = (size_t)vsnprintf(arena->next, room, format, arguments) + 1;
     va_end(arguments);
-    char *text = arena_alloc(arena, size);
+    char *text = take(arena, size);
+    if (size <= room) {
+        return text;
+    }
     va_start(arguments, format);
     (void)vsnprintf(text, size, format, arguments);
     va_end(arguments);
@@ -91,12 +102,12 @@ void arena_free(Arena *arena) {
 
 void *array_make_room(Arena *arena, void *items, size_t count, size_t item_size) {
     if (!items || !count) {
-        return arena_alloc(arena, FIRST_CAPACITY * item_size);
+        return take(arena, FIRST_CAPACITY * item_size);
     }
     if (count < FIRST_CAPACITY || (count & (count - 1))) {
         return items;
     }
-    return memcpy(arena_alloc(arena, 2 * count * item_size), items, count * item_size);
+    return memcpy(take(arena, 2 * count * item_size), items, count * item_size);
 }
 
 typedef struct Sorter {

@@ -56,10 +56,12 @@ void *array_make_room(Arena *arena, void *items, size_t count, size_t item_size)
                                       sizeof(__typeof__(*(array)->items))),                        \
      (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
 
-// `item` points at each in turn. The body must not grow the array.
+// `item` points at each in turn. The body must not change the array's length. `array` is evaluated
+// twice.
 #define EACH(item, array)                                                                          \
-    for (__typeof__((array)->items + 0) item = (array)->items;                                     \
-         item && item < (array)->items + (array)->count; item++)
+    for (__typeof__((array)->items + 0) item = (array)->items,                                     \
+                                        item##_end = item ? item + (array)->count : NULL;          \
+         item && item < item##_end; item++)
 
 // Equal items keep their order, so that every system gives the same result.
 void stable_sort(void *items, size_t count, size_t item_size,

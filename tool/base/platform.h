@@ -87,10 +87,27 @@ void list_files(Arena *arena, const char *root, const Strings *folders,
 // Adds the paths of the folders directly in one, links aside.
 void list_folders(Arena *arena, const char *folder, Strings *folders);
 
+typedef void ItemWork(Arena *arena, size_t index, void *user);
+
 // Calls `work` for each index, on several threads, each with an arena that then joins `arena`. On a
 // terminal, a long run shows its progress under `label`.
-void parallel_for(Arena *arena, const char *label, size_t count,
-                  void (*work)(Arena *arena, size_t index, void *user), void *user);
+void parallel_for(Arena *arena, const char *label, size_t count, ItemWork *work, void *user);
+
+// The same on the other threads alone, if there are any, while the caller goes on. Stopping waits
+// for the calls that have begun, and leaves the rest undone.
+typedef struct Job Job;
+Job *start_job(Arena *arena, size_t count, ItemWork *work, void *user);
+void stop_job(Arena *arena, Job *job);
+
+// Something that several threads may want, and the first of them does. It starts zeroed.
+typedef struct Once {
+    bool has_begun;
+    bool has_ended;
+} Once;
+
+// True for the first caller, who must then end it. The others wait for that.
+bool begin_once(Once *once);
+void end_once(Once *once);
 
 #define MAX_THREADS 64
 

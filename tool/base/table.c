@@ -1,8 +1,7 @@
 #include "base/table.h"
 
 typedef struct TableEntry {
-    const char *key;
-    uint64_t hash;
+    TableKey key;
     Pointers values;
 } TableEntry;
 
@@ -14,10 +13,34 @@ uint64_t hash_text(const char *text) {
     return hash;
 }
 
-static TableEntry *slot_for(const Table *table, const char *key, uint64_t hash) {
-    for (size_t at = (size_t)(hash ^ hash >> 32);; at++) {
+// Eight bytes at a time, where hash_text must take one.
+TableKey table_key(const char *text) {
+    const uint64_t odd = UINT64_C(0x9E3779B97F4A7C15);
+    size_t length = text ? strlen(text) : 0;
+    uint64_t hash = length;
+    uint64_t word = 0;
+    if (length < sizeof word) {
+        for (size_t i = 0; i < length; i++) {
+            word = word << 8 | (unsigned char)text[i];
+        }
+    } else {
+        for (size_t at = 0; at + sizeof word < length; at += sizeof word) {
+            memcpy(&word, text + at, sizeof word);
+            hash = (hash ^ word) * odd;
+            hash ^= hash >> 32;
+        }
+        memcpy(&word, text + length - sizeof word, sizeof word);
+    }
+    hash = (hash ^ word) * odd;
+    return (TableKey){text, (hash ^ hash >> 32) * odd >> 32};
+}
+
+static TableEntry *slot_for(const Table *table, TableKey key) {
+    for (size_t at = (size_t)key.hash;; at++) {
         TableEntry *entry = &table->entries[at & (table->capacity - 1)];
-        if (!entry->key || (entry->hash == hash && strcmp(entry->key, key) == 0)) {
+        if (!entry->key.text ||
+            (entry->key.hash == key.hash &&
+             (entry->key.text == key.text || strcmp(entry->key.text, key.text) == 0))) {
             return entry;
         }
     }
@@ -28,22 +51,22 @@ static void grow(Arena *arena, Table *table) {
     larger.entries = arena_alloc(arena, larger.capacity * sizeof(TableEntry));
     for (size_t i = 0; i < table->capacity; i++) {
         const TableEntry *entry = &table->entries[i];
-        if (entry->key) {
-            *slot_for(&larger, entry->key, entry->hash) = *entry;
+        if (entry->key.text) {
+            *slot_for(&larger, entry->key) = *entry;
         }
     }
     *table = larger;
 }
 
 // Adds the key if it is new.
-static Pointers *values_for(Arena *arena, Table *table, const char *key) {
+static Pointers *values_for(Arena *arena, Table *table, const char *text) {
     if (4 * table->count >= 3 * table->capacity) {
         grow(arena, table);
     }
-    uint64_t hash = hash_text(key);
-    TableEntry *entry = slot_for(table, key, hash);
-    if (!entry->key) {
-        *entry = (TableEntry){.key = key, .hash = hash};
+    TableKey key = table_key(text);
+    TableEntry *entry = slot_for(table, key);
+    if (!entry->key.text) {
+        entry->key = key;
         table->count++;
     }
     return &entry->values;
@@ -54,9 +77,13 @@ void table_add(Arena *arena, Table *table, const char *key, const void *value) {
     PUSH(arena, values, (void *)value);
 }
 
-const Pointers *table_all(const Table *table, const char *key) {
+const Pointers *table_find(const Table *table, TableKey key) {
     static const Pointers none = {0};
-    return table->capacity && key ? &slot_for(table, key, hash_text(key))->values : &none;
+    return table->capacity && key.text ? &slot_for(table, key)->values : &none;
+}
+
+const Pointers *table_all(const Table *table, const char *key) {
+    return table_find(table, table->capacity ? table_key(key) : (TableKey){0});
 }
 
 void *table_get(const Table *table, const char *key) {
@@ -65,9 +92,10 @@ void *table_get(const Table *table, const char *key) {
 }
 
 bool table_add_once(Arena *arena, Table *table, const char *key) {
-    bool is_new = !table_all(table, key)->count;
+    Pointers *values = values_for(arena, table, key);
+    bool is_new = !values->count;
     if (is_new) {
-        table_add(arena, table, key, key);
+        PUSH(arena, values, (void *)key);
     }
     return is_new;
 }

@@ -18,6 +18,15 @@ void table_add(Arena *arena, Table *table, const char *key, const void *value);
 // In the order added; empty if there are none, or `key` is NULL.
 const Pointers *table_all(const Table *table, const char *key);
 
+// The same, for a key that is looked for in several tables.
+typedef struct TableKey {
+    const char *text;
+    uint64_t hash;
+} TableKey;
+
+TableKey table_key(const char *text);
+const Pointers *table_find(const Table *table, TableKey key);
+
 // The first that was added, or NULL.
 void *table_get(const Table *table, const char *key);
 

@@ -127,18 +127,20 @@ int spare_project(Arena *arena, const char *root, const char *output) {
                              : NULL);
 }
 
-int page_write(Arena *arena, Page *page, const char *path) {
-    close_memory_stream(page);
-    bool failed = spare_inputs(arena, path) ||
-                  fail_to_write(arena, path, write_file(path, page->text, page->size));
-    free(page->text);
+// Frees the text.
+static int write_output(Arena *arena, const char *path, char *text, size_t size) {
+    bool failed =
+        spare_inputs(arena, path) || fail_to_write(arena, path, write_file(path, text, size));
+    free(text);
     return failed ? EXIT_UNUSABLE : EXIT_FINE;
 }
 
+int page_write(Arena *arena, Page *page, const char *path) {
+    close_memory_stream(page);
+    return write_output(arena, path, page->text, page->size);
+}
+
 int write_json(Arena *arena, const char *path, json_t *value) {
-    Page *page = page_open(arena);
     char *text = json_file_text(value);
-    (void)fputs(text, page->out);
-    free(text);
-    return page_write(arena, page, path);
+    return write_output(arena, path, text, strlen(text));
 }

@@ -55,6 +55,7 @@ typedef struct Template {
 typedef ARRAY(Template) Templates;
 
 typedef struct Component {
+    bool is_verified; // or else the next five are empty
     unsigned traits;
     bool complete;   // every part and base could be read
     Strings scripts; // of the class, its parts and its bases

@@ -104,7 +104,7 @@ bool survey_candidates(Program *program, const UnityFile *save_data, bool all_pr
                                  : "UIPrefabsStaticOnly";
 
     Table traced = traced_paths(project, report->recording);
-    Table churn = survey_churn(program);
+    Job *parsing = program_parse_ahead(program);
     Pointers files = {0};
     EACH(file, &project->files) {
         if (file->kind == FILE_PREFAB && (table_get(&traced, file->path) ||
@@ -115,12 +115,27 @@ bool survey_candidates(Program *program, const UnityFile *save_data, bool all_pr
     }
     expand_prefabs(project, &files);
     Pointers wanted = {0};
+    Pointers others = {0};
     EACH(file, &files) {
-        if (all_prefabs || by_save_data || table_get(&traced, ((UnityFile *)*file)->path) ||
-            qualifies(program, *file, false) || is_pooled_or_churns(program, &churn, *file)) {
+        bool is_wanted = all_prefabs || by_save_data ||
+                         table_get(&traced, ((UnityFile *)*file)->path) ||
+                         qualifies(program, *file, false);
+        PUSH(arena, is_wanted ? &wanted : &others, *file);
+    }
+    // This needs few scripts, so it goes first, while other cores parse the many that churn needs.
+    load_prefabs(program, &wanted);
+    EACH(file, &wanted) {
+        if (!by_save_data || qualifies(program, *file, true)) {
+            study_scripts(program, *file);
+        }
+    }
+    Table churn = survey_churn(program);
+    EACH(file, &others) {
+        if (is_pooled_or_churns(program, &churn, *file)) {
             PUSH(arena, &wanted, *file);
         }
     }
+    files_sort_unique(&wanted);
     load_prefabs(program, &wanted);
     bool view_system = report->save_data != NULL;
     EACH(file, &wanted) {
@@ -142,5 +157,6 @@ bool survey_candidates(Program *program, const UnityFile *save_data, bool all_pr
         add_references(arena, &candidate, table_all(&by_prefab, file->path), &items_by_id);
         PUSH(arena, &report->candidates, candidate);
     }
+    stop_job(arena, parsing);
     return true;
 }

@@ -169,6 +169,7 @@ static void study_script(Study *study, const UnityFile *prefab, UnityFile *file,
              arena_printf(arena, "%s declares no class that weir can find", file->path));
         return;
     }
+    verify_class(study->program, class);
     const Component *component = study_class(study->program, class);
     if ((component->traits & TRAIT_UNKNOWN_BASE) || !(component->traits & TRAIT_COMPONENT)) {
         PUSH(arena, &candidate->unread,
@@ -203,6 +204,16 @@ static void study_within(Study *study, const UnityFile *file, Candidate *candida
     }
     escapes_sort_unique(&candidate->escapes);
     strings_sort_unique(&candidate->stale_fields);
+}
+
+void study_scripts(Program *program, const UnityFile *file) {
+    EACH(object, &file->prefab->objects) {
+        UnityFile *script = script_file(program->project, object);
+        Class *class = script && !script->is_editor_code ? class_of_script(program, script) : NULL;
+        if (class) {
+            study_class(program, class);
+        }
+    }
 }
 
 void study_prefab(Program *program, const UnityFile *file, Candidate *candidate) {

@@ -101,6 +101,13 @@ static void copy_continuation(Rewriter *text, size_t column) {
     }
 }
 
+// That of the vector or colour that starts here, such as "{x: 0, y: 1}"; or 0.
+static size_t vector_length(const Rewriter *text) {
+    bool may_be = *text->at == '{' && (peek(text, 1) == 'x' || peek(text, 1) == 'r');
+    size_t length = may_be ? 1 + strspn(text->at + 1, "xyzwrgba: ,-.0123456789e") : 0;
+    return may_be && peek(text, length) == '}' ? length + 1 : 0;
+}
+
 static void copy_line(Rewriter *text) {
     const char *line = text->at;
     const char *scalar = NULL; // where the last one started, until a ": " makes it a key
@@ -111,6 +118,10 @@ static void copy_line(Rewriter *text) {
             column = (size_t)((scalar ? scalar : text->at) - line);
             scalar = NULL;
             copy(text, 1);
+        } else if (vector_length(text)) { // no reader wants one, and they are most of the tokens
+            text->at += vector_length(text);
+            text->out = append_text(text->out, "{}");
+            scalar = NULL;
         } else if (*text->at == '{' || *text->at == '[' || is_at_flow_mark(text)) {
             text->brackets += *text->at == '{' || *text->at == '[';
             text->brackets -= *text->at == '}' || *text->at == ']';

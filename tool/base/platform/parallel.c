@@ -22,19 +22,21 @@ void set_thread_count(size_t count) {
     thread_count = count;
 }
 
-typedef struct Job {
-    atomic_size_t next;
-    size_t count;
-    void (*work)(Arena *arena, size_t index, void *user);
-    void *user;
-} Job;
-
 typedef struct Worker {
     Job *job;
     Arena arena;
     pthread_t thread;
     const char *progress_label; // for one worker, on a terminal
 } Worker;
+
+struct Job {
+    atomic_size_t next;
+    size_t count;
+    ItemWork *work;
+    void *user;
+    Worker helpers[MAX_THREADS - 1];
+    size_t helper_count;
+};
 
 double seconds_now(void) {
     struct timespec now;
@@ -66,30 +68,66 @@ static void *run_worker_thread(void *worker) {
     return NULL;
 }
 
-void parallel_for(Arena *arena, const char *label, size_t count,
-                  void (*work)(Arena *arena, size_t index, void *user), void *user) {
-    Job job = {.count = count, .work = work, .user = user};
-    Worker workers[MAX_THREADS] = {
-        {.job = &job,
-         .arena = *arena,
-         .progress_label = count > 1 && is_terminal(stderr) ? label : NULL}};
-    size_t wanted = thread_count || count < 2 ? thread_count : core_count();
-    size_t started = 1;
+// On all threads but the caller's, or on `most` if that is fewer.
+static void start_helpers(Job *job, size_t most) {
+    size_t threads = thread_count || !most ? thread_count : core_count();
+    most = MIN(most, MIN(threads, MAX_THREADS) - 1);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
-    for (; started < wanted && started < count && started < MAX_THREADS; started++) {
-        workers[started].job = &job;
-        if (pthread_create(&workers[started].thread, &attributes, run_worker_thread,
-                           &workers[started])) {
+    for (; job->helper_count < most; job->helper_count++) {
+        Worker *helper = &job->helpers[job->helper_count];
+        helper->job = job;
+        if (pthread_create(&helper->thread, &attributes, run_worker_thread, helper)) {
             break;
         }
     }
     pthread_attr_destroy(&attributes);
-    run_worker(&workers[0]);
-    *arena = workers[0].arena;
-    for (size_t i = 1; i < started; i++) {
-        pthread_join(workers[i].thread, NULL);
-        arena_merge(arena, &workers[i].arena);
+}
+
+Job *start_job(Arena *arena, size_t count, ItemWork *work, void *user) {
+    Job *job = NEW(arena, Job);
+    *job = (Job){.count = count, .work = work, .user = user};
+    start_helpers(job, count);
+    return job;
+}
+
+void stop_job(Arena *arena, Job *job) {
+    job->next = job->count;
+    for (size_t i = 0; i < job->helper_count; i++) {
+        pthread_join(job->helpers[i].thread, NULL);
+        arena_merge(arena, &job->helpers[i].arena);
     }
+}
+
+void parallel_for(Arena *arena, const char *label, size_t count, ItemWork *work, void *user) {
+    Job job = {.count = count, .work = work, .user = user};
+    Worker own = {.job = &job,
+                  .arena = *arena,
+                  .progress_label = count > 1 && is_terminal(stderr) ? label : NULL};
+    start_helpers(&job, count ? count - 1 : 0);
+    run_worker(&own);
+    *arena = own.arena;
+    stop_job(arena, &job);
+}
+
+static pthread_mutex_t once_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t once_ended = PTHREAD_COND_INITIALIZER;
+
+bool begin_once(Once *once) {
+    pthread_mutex_lock(&once_lock);
+    bool is_first = !once->has_begun;
+    once->has_begun = true;
+    while (!is_first && !once->has_ended) {
+        pthread_cond_wait(&once_ended, &once_lock);
+    }
+    pthread_mutex_unlock(&once_lock);
+    return is_first;
+}
+
+void end_once(Once *once) {
+    pthread_mutex_lock(&once_lock);
+    once->has_ended = true;
+    pthread_cond_broadcast(&once_ended);
+    pthread_mutex_unlock(&once_lock);
 }

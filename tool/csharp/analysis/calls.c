@@ -110,14 +110,19 @@ static bool add_methods(const Judge *judge, Callees *callees, Class *class, size
                         size_t end, Wanted wanted) {
     bool is_open = false;
     bool is_overridden = false;
+    TableKey key = table_key(wanted.name);
     for (size_t i = first; i < end && !is_overridden; i++) {
         const TypePart *part = class->parts.items[i];
-        EACH(each, table_all(&part->members, is_engine_part(part) ? NULL : wanted.name)) {
+        const Pointers *named = table_find(&part->members, key);
+        if (named->count && is_engine_part(part)) {
+            continue;
+        }
+        EACH(each, named) {
             const Node *method = ((const Member *)*each)->declaration;
             if (is(method, N_METHOD) && fits(method, wanted.call, false)) {
                 is_open |= can_be_overridden(method);
-                is_overridden |= wanted.call && (method->modifiers & M_OVERRIDE) &&
-                                 table_all(&part->members, wanted.name)->count == 1;
+                is_overridden |=
+                    wanted.call && (method->modifiers & M_OVERRIDE) && named->count == 1;
                 callees->are_all &= has_body(method) || can_be_overridden(method);
                 if (has_body(method)) {
                     add_callee(judge, callees, part,
@@ -268,7 +273,7 @@ static Callees find_constructors(const Judge *judge, const Node *call) {
     return callees;
 }
 
-Callees callees_of(const Judge *judge, const Node *call) {
+static Callees find_callees(const Judge *judge, const Node *call) {
     if (!is(call, N_CALL)) {
         return find_constructors(judge, call);
     }
@@ -280,6 +285,19 @@ Callees callees_of(const Judge *judge, const Node *call) {
     return local || !name_of(call)
                ? callees
                : find_methods(judge, (Wanted){call, name_of(call), receiver_of(call)});
+}
+
+// A judge's caller bears on the answer only in an abstract class.
+Callees callees_of(const Judge *judge, const Node *call) {
+    Memo *memo = &facts_of(judge)->callees[judge->caller && judge->class->is_abstract];
+    void *const *known = memo_find(memo, judge->program, call);
+    if (known) {
+        return *(const Callees *)*known;
+    }
+    Callees callees = find_callees(judge, call);
+    memo_add(judge->arena, memo, judge->program, call,
+             arena_copy(judge->arena, &callees, sizeof callees));
+    return callees;
 }
 
 Callees methods_named(const Judge *judge, const Node *receiver, const char *name) {

@@ -48,10 +48,10 @@ typedef struct Cleanup {
 
 // Each part is worked out when it is first wanted.
 typedef struct ClassFacts {
-    Memo uses;      // of Nodes, by member or local
-    Memo values[2]; // likewise, without and with elements
-    Table reached;  // of Table, by the methods that lead to them
-    Table cleanups; // of Cleanup
+    Variables members;
+    Memo callees[2]; // of Callees, by the program and the call
+    Table reached;   // of Table, by the methods that lead to them
+    Table cleanups;  // of Cleanup
     bool has_cleanups;
     Nodes holders;
     bool has_holders;
@@ -124,13 +124,6 @@ static inline bool may_be_component(const Class *class) {
 static inline bool is_query(const Node *node) {
     return is(node, N_OTHER) && starts_with(node->source, "from ");
 }
-
-static inline bool is_scope_of_locals(const Node *node) {
-    return is(node, N_BLOCK) || is(node, N_FOREACH) || is(node, N_LOOP) || is(node, N_PROPERTY) ||
-           is_function(node);
-}
-
-const Node *scope_of_local(const Node *local);
 
 // The whole expression of which an identifier is the last name.
 const Node *expression_ending_in(const Node *identifier);

@@ -78,40 +78,9 @@ bool is_free_name(const Node *node) {
            !((is(parent, N_WRAPPER) || is(parent, N_TYPE_TEST)) && node->role == R_RIGHT);
 }
 
-const Node *scope_of_local(const Node *local) {
-    const Node *scope = parent_of(local);
-    scope = is(scope, N_LOCAL_FUNCTION) ? parent_of(scope) : scope;
-    while (scope && !is_scope_of_locals(scope)) {
-        scope = parent_of(scope);
-    }
-    return scope;
-}
-
 static const Node *type_of_local(const Node *local) {
     const Node *declaration = parent_of(local);
     return child(is(declaration, N_DECLARATOR) ? parent_of(declaration) : declaration, R_TYPE);
-}
-
-static size_t first_from(const Pointers *nodes, const Node *start) {
-    size_t low = 0;
-    for (size_t high = nodes->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if ((const Node *)nodes->items[middle] < start) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-// Those of `nodes`, which are in source order, that lie within `outer`.
-static Pointers nodes_within(const Pointers *nodes, const Node *outer) {
-    if (!outer || !nodes->count) {
-        return (Pointers){0};
-    }
-    size_t first = first_from(nodes, outer);
-    return (Pointers){nodes->items + first, first_from(nodes, outer + outer->size) - first};
 }
 
 Pointers named_within(const Judge *judge, const Node *outer, const char *name) {
@@ -122,23 +91,16 @@ Binding bind(const Judge *judge, const Node *expression) {
     const Node *receiver = is(expression, N_MEMBER) ? receiver_of(expression) : NULL;
     bool is_plain = is(expression, N_IDENTIFIER) || is(expression, N_GENERIC) ||
                     is(expression, N_IMPLICIT_PARAMETER);
-    const char *name = name_of(expression);
     Binding binding = {0};
     if (is_plain && is_initialised_member(expression)) {
         return binding;
     }
-    if (is_plain) {
-        Pointers locals = nodes_within(table_all(&part_around(judge, expression)->locals, name),
-                                       member_around(expression));
-        EACH(local, &locals) {
-            binding.local = contains(scope_of_local(*local), expression) ? *local : binding.local;
-        }
-    }
+    binding.local = local_named_by(expression);
     if (binding.local) {
         binding.type = type_of_local(binding.local);
     } else if (is_plain || is(receiver, N_THIS) || is(receiver, N_BASE) ||
                (is(receiver, N_IDENTIFIER) && same(name_of(receiver), judge->class->name))) {
-        binding.member = find_member(judge->class, name);
+        binding.member = find_member(judge->class, name_of(expression));
         binding.type = binding.member ? binding.member->type : NULL;
     }
     return binding;
@@ -176,8 +138,13 @@ static const Nodes *remembered(const Memo *memo, Binding binding) {
     return known ? *known : NULL;
 }
 
+static Variables *variables_with(const Judge *judge, Binding binding) {
+    return binding.local ? &part_around(judge, binding.local)->facts->locals
+                         : &facts_of(judge)->members;
+}
+
 Nodes uses_of(const Judge *judge, Binding wanted) {
-    Memo *known = &facts_of(judge)->uses;
+    Memo *known = &variables_with(judge, wanted)->uses;
     const Nodes *found_before = remembered(known, wanted);
     if (found_before) {
         return *found_before;
@@ -276,7 +243,7 @@ Nodes returns_of(Arena *arena, const Node *function) {
 }
 
 Nodes values_of(const Judge *judge, Binding binding, bool elements) {
-    Memo *known = &facts_of(judge)->values[elements];
+    Memo *known = &variables_with(judge, binding)->values[elements];
     const Nodes *found_before = remembered(known, binding);
     if (found_before) {
         return *found_before;

@@ -31,20 +31,6 @@ bool is_sample(const UnityFile *file) {
     return found;
 }
 
-Class *first_form_of(const Class *class) {
-    const TypePart *part = class->parts.items[0];
-    Program *first = class->program->cache->first;
-    Pointers classes =
-        class->program == first ? (Pointers){0} : classes_in(first, part->script->file->script);
-    EACH(each, &classes) {
-        const TypePart *other = ((const Class *)*each)->parts.items[0];
-        if (same(other->full_name, part->full_name) && other->arity == part->arity) {
-            return *each;
-        }
-    }
-    return part->whole;
-}
-
 bool is_in_the_game(const Class *class) {
     return !scenes_of(class->program)->all.count ||
            presence_of(class->program, first_form_of(class), false)->is_used ||

@@ -81,9 +81,6 @@ Evidence evidence_at(const char *verb, Spot site);
 // Whether a path is in a folder of samples, demos or tests.
 bool is_sample(const UnityFile *file);
 
-// The class as the first build to have it does, since the graph is made of those.
-Class *first_form_of(const Class *class);
-
 // Whether the game makes a class, or one that derives from it.
 bool is_in_the_game(const Class *class);
 

@@ -52,13 +52,24 @@ static void judge_class(Program *program, Class *class, Component *result) {
     }
 }
 
-const Component *verify_class(Program *program, Class *class) {
-    if (class->component) {
-        return class->component;
+// A class's forms in all builds share one.
+static Component *component_of(Program *program, Class *class) {
+    if (!class->component) {
+        Class *first = first_form_of(class);
+        first->component = first->component ? first->component : NEW(program->arena, Component);
+        class->component = first->component;
     }
-    Component *result = class->component = NEW(program->arena, Component);
-    result->complete = true;
-    EACH(each, class_in_each_build(class)) {
+    return class->component;
+}
+
+const Component *verify_class(Program *program, Class *class) {
+    Component *result = component_of(program, class);
+    if (result->is_verified) {
+        return result;
+    }
+    result->is_verified = result->complete = true;
+    const Pointers *forms = class_in_each_build(first_form_of(class));
+    EACH(each, forms) {
         Class *built = *each;
         judge_class(built->program, built, result);
     }
@@ -79,8 +90,7 @@ static void find_templates(Judge *judge, Templates *templates) {
 }
 
 const Component *study_class(Program *program, Class *class) {
-    verify_class(program, class);
-    Component *result = class->component;
+    Component *result = component_of(program, class);
     if (!result->is_studied) {
         result->is_studied = true;
         EACH(each, class_in_each_build(class)) {

@@ -7,7 +7,7 @@
 // Judged once, and then remembered.
 const Component *verify_class(Program *program, Class *class);
 
-// The same, with its escapes and stale fields too, which only advice needs.
+// Fills in its escapes, templates and stale fields instead, which only advice needs.
 const Component *study_class(Program *program, Class *class);
 
 // For each rule, the words that make it judge a class which is no component.

@@ -3,6 +3,8 @@ target_sources(weir_tool PRIVATE
   conditional.c
   index.c
   isolate.c
+  loading.c
+  locals.c
   logic.c
   lookup.c
   mistakes.c

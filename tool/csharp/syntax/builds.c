@@ -50,6 +50,20 @@ Pointers classes_in(Program *program, const Script *script) {
     return classes;
 }
 
+Class *first_form_of(const Class *class) {
+    const TypePart *part = class->parts.items[0];
+    Program *first = class->program->cache->first;
+    Pointers classes =
+        class->program == first ? (Pointers){0} : classes_in(first, part->script->file->script);
+    EACH(each, &classes) {
+        const TypePart *other = ((const Class *)*each)->parts.items[0];
+        if (same(other->full_name, part->full_name) && other->arity == part->arity) {
+            return *each;
+        }
+    }
+    return part->whole;
+}
+
 // NULL if that build has no such class.
 static Class *counterpart(Program *built, const Class *class) {
     const TypePart *own = class->parts.items[0];

@@ -9,6 +9,7 @@
 #include <ctype.h>
 
 typedef struct Hints {
+    size_t size;
     bool has_no_text;
     bool has_base;
     Strings names;
@@ -120,6 +121,7 @@ static void survey_script(Arena *arena, size_t index, void *user) {
         PUSH(arena, &hints->names, path_stem(arena, file->path));
         return;
     }
+    hints->size = text.size;
     guess_types(arena, text.bytes, hints);
     guess_extensions(arena, text.bytes, hints);
     guess_task_methods(arena, text.bytes, "Task", hints);
@@ -141,12 +143,14 @@ void program_open(Program *program, Project *project) {
     Arena *arena = project->arena;
     *program = (Program){.arena = arena, .project = project, .cache = NEW(arena, BuildCache)};
     program->cache->first = program;
+    program->cache->slots = arena_alloc(arena, project->files.count * sizeof(ScriptSlot));
     Survey survey = {.project = project,
                      .hints = arena_alloc(arena, project->files.count * sizeof(Hints))};
     assign_assemblies(project, can_meet_constraints);
     parallel_for(arena, "Listing scripts", project->files.count, survey_script, &survey);
     EACH(file, &project->files) {
         const Hints *hints = &survey.hints[file - project->files.items];
+        program->cache->slots[file - project->files.items].size = hints->size;
         EACH(name, &hints->names) {
             table_add(arena, &program->files_by_type, *name, file);
         }

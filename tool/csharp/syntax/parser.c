@@ -279,6 +279,7 @@ Syntax parse_syntax(Arena *arena, const char *text, Precedent *precedent) {
             (Fault){"its syntax is nested more than 4000 deep", copy.nodes[copy.count - 1].line};
         copy.syntax.is_invalid = true;
     } else if (copy.count) {
+        link_locals(copy.nodes);
         copy.syntax.root = arena_copy(arena, copy.nodes, copy.count * sizeof(Node));
     }
     ts_tree_cursor_delete(&cursor);

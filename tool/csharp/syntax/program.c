@@ -1,4 +1,4 @@
-// Parses scripts on demand, and joins their declarations into classes.
+// Joins the declarations of scripts into classes.
 #include "csharp/syntax/program.h"
 
 #include "base/text.h"
@@ -11,69 +11,6 @@
 enum {
     MAX_BASES = 64
 };
-
-typedef struct Batch {
-    const Project *project;
-    Pointers files;
-} Batch;
-
-static void load_script(Arena *arena, size_t index, void *user) {
-    const Batch *batch = user;
-    const UnityFile *file = batch->files.items[index];
-    FileBytes text;
-    Script *script = file->script;
-    script->syntax.fault =
-        read_text(project_path(arena, batch->project, file->path), MAX_SCRIPT_BYTES, &text);
-    script->syntax.is_invalid = script->syntax.fault.cause;
-    if (!script->syntax.fault.cause) {
-        // Libraries are thick with #if, and little of them is ever judged.
-        script->readings =
-            read_builds(arena, &text, batch->project->unity_version, !file->third_party);
-        index_script(arena, script, script->readings->first);
-    }
-    free(text.bytes);
-}
-
-static void add_unloaded(Arena *arena, Batch *batch, const Pointers *files) {
-    EACH(each, files) {
-        UnityFile *file = *each;
-        if (!file->script) {
-            file->script = NEW(arena, Script);
-            *file->script =
-                (Script){.path = file->path, .third_party = file->third_party, .file = file};
-            PUSH(arena, &batch->files, file);
-        }
-    }
-}
-
-static void add_relatives(Program *program, Batch *batch, const TypePart *part) {
-    const Node *bases = child_of_kind(part->node, N_BASE_LIST);
-    if (part->node->modifiers & M_PARTIAL) {
-        add_unloaded(program->arena, batch, table_all(&program->files_by_type, part->name));
-    }
-    EACH_CHILD(base, bases) {
-        add_unloaded(program->arena, batch, table_all(&program->files_by_type, name_of(base)));
-    }
-}
-
-void program_load(Program *program, const Pointers *files) {
-    Batch batch = {.project = program->project};
-    add_unloaded(program->arena, &batch, files);
-    while (batch.files.count) {
-        parallel_for(program->arena, "Parsing scripts", batch.files.count, load_script, &batch);
-        Pointers loaded = batch.files;
-        batch.files = (Pointers){0};
-        EACH(each, &loaded) {
-            const Script *script = ((UnityFile *)*each)->script;
-            if (script->syntax.fault.cause) {
-                project_error(program->project, script->path, script->syntax.fault);
-            }
-            EACH(part, &script->types) {
-                add_relatives(program, &batch, *part);
-            }
-        }
-    }
-}
 
 static bool has_branches(const UnityFile *file) {
     return file->script->readings && file->script->readings->source.branches.count;
@@ -251,10 +188,11 @@ Class *class_of_script(Program *program, UnityFile *file) {
 }
 
 const Member *find_member(const Class *class, const char *name) {
+    TableKey key = table_key(name);
     EACH(part, &class->parts) {
-        const Member *member = table_get(&(*part)->members, name);
-        if (member) {
-            return member;
+        const Pointers *members = table_find(&(*part)->members, key);
+        if (members->count) {
+            return members->items[0];
         }
     }
     return NULL;

@@ -22,7 +22,16 @@ typedef struct Class {
     struct ClassFacts *facts; // what the rules remember of it
 } Class;
 
+// Where a file's script is parsed. The file gets it only when it is loaded.
+typedef struct ScriptSlot {
+    Script script;
+    Once parsing;
+    size_t size;      // of its text
+    bool is_attached; // a scene or prefab is known to have it
+} ScriptSlot;
+
 typedef struct BuildCache {
+    ScriptSlot *slots;   // for each file
     Table programs;      // by their symbols
     Table plans;         // of Builds, by the paths of the scripts that they are for
     Table files_by_word; // once `has_words`
@@ -58,10 +67,16 @@ typedef struct Program {
 // index.c. Leaves out Editor and test code.
 void program_open(Program *program, Project *project);
 
-// program.c
+// loading.c
 
 // Parses these files, and those of their bases and other parts, on all threads.
 void program_load(Program *program, const Pointers *files);
+
+// Has idle cores parse the scripts that are likeliest to be loaded, until the job is stopped. That
+// changes nothing but how long program_load takes.
+Job *program_parse_ahead(Program *program);
+
+// program.c
 
 // A loaded file's script.
 Script *script_of(Program *program, UnityFile *file);
@@ -94,6 +109,9 @@ Pointers files_with_any_word(Program *program, const char *words);
 
 // The classes that a loaded script declares in any build, each as the first to have it does.
 Pointers classes_in(Program *program, const Script *script);
+
+// The class as the first build to have it does.
+Class *first_form_of(const Class *class);
 
 // The class as builds with different symbols have it, each in a program of its own. Where no #if
 // bears on it, that is the class alone.

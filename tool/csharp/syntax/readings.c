@@ -25,6 +25,7 @@ static bool is_built_by_default(const Logic *logic, uint64_t conditions) {
 // A mix of symbols under which a script does not compile is never shipped. It matters only if it
 // has a branch that no other reading does.
 static void weigh_readings(Readings *readings) {
+    readings->is_all_weighed = readings->all.count == readings->planned.count;
     uint64_t read = 0;
     EACH(each, &readings->all) {
         if ((*each)->is_usable) {
@@ -58,7 +59,7 @@ static void add_planned_readings(Arena *arena, Readings *readings, Precedent *pr
 }
 
 void read_other_builds(Arena *arena, Readings *readings) {
-    if (readings->all.count < readings->planned.count) {
+    if (!readings->is_all_weighed) {
         Precedent precedent = {0};
         add_planned_readings(arena, readings, &precedent);
         forget_precedent(&precedent);
@@ -66,12 +67,14 @@ void read_other_builds(Arena *arena, Readings *readings) {
     }
 }
 
-Readings *read_builds(Arena *arena, FileBytes *text, const char *unity_version, bool all) {
+Readings *read_builds(Arena *arena, FileBytes *text, const char *unity_version, Extent extent) {
     Readings *readings = NEW(arena, Readings);
     readings->source = prepare_source(arena, text, unity_version);
     if (readings->source.fault.cause) {
-        *readings = (Readings){
-            .first = NEW(arena, Reading), .fault = readings->source.fault, .is_invalid = true};
+        *readings = (Readings){.first = NEW(arena, Reading),
+                               .fault = readings->source.fault,
+                               .is_invalid = true,
+                               .is_all_weighed = true};
         return readings;
     }
     const Logic *logic = &readings->source.logic;
@@ -84,15 +87,19 @@ Readings *read_builds(Arena *arena, FileBytes *text, const char *unity_version, 
         readings->is_invalid = !planned->meets_all;
     }
     Precedent precedent = {0};
-    if (add_reading(arena, readings, planned->items, &precedent)->syntax.is_invalid || all) {
+    if (add_reading(arena, readings, planned->items, &precedent)->syntax.is_invalid ||
+        extent == READ_ALL) {
+        add_planned_readings(arena, readings, &precedent);
+    }
+    weigh_readings(readings);
+    if (extent == READ_FIRST_AND_PREPARE_ALL) {
         add_planned_readings(arena, readings, &precedent);
     }
     forget_precedent(&precedent);
-    weigh_readings(readings);
     return readings;
 }
 
-const Reading *reading_in_build(Arena *arena, Readings *readings, const Build *build) {
+Reading *reading_in_build(Arena *arena, Readings *readings, const Build *build) {
     if (!readings->source.branches.count) {
         return readings->first;
     }
@@ -101,7 +108,7 @@ const Reading *reading_in_build(Arena *arena, Readings *readings, const Build *b
         return readings->first;
     }
     read_other_builds(arena, readings);
-    const Reading *reading = NULL;
+    Reading *reading = NULL;
     EACH(each, &readings->all) {
         reading = (*each)->build.met == whole->met ? *each : reading;
     }

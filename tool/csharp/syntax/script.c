@@ -37,17 +37,6 @@ static void add_members(Arena *arena, TypePart *part) {
     }
 }
 
-static bool declares_local(const Node *node) {
-    const Node *parent = parent_of(node);
-    if (is(parent, N_DECLARATOR) && node->role == R_NAME) {
-        const Node *statement = parent_of(parent_of(parent));
-        return !is(statement, N_FIELD) && !is(statement, N_EVENT_FIELD);
-    }
-    return is(node, N_IMPLICIT_PARAMETER) || (is(parent, N_FOREACH) && node->role == R_LEFT) ||
-           (node->role == R_NAME && (is(parent, N_PARAMETER) || is(parent, N_INLINE_DECLARATION) ||
-                                     is(parent, N_LOCAL_FUNCTION)));
-}
-
 // The next node of a part, stepping over nested types.
 static const Node *next_in_part(const TypePart *part, const Node *node) {
     for (node++; contains(part->node, node) && is_type(node);) {
@@ -66,21 +55,28 @@ static void index_nodes(Arena *arena, TypePart *part) {
         Nodes *list = lists[node->kind];
         if (list) {
             PUSH(arena, list, node);
-        } else if ((is(node, N_IDENTIFIER) || is(node, N_IMPLICIT_PARAMETER)) &&
-                   declares_local(node)) {
+        } else if (declares_local(node)) {
             table_add(arena, &part->locals, node->text, node);
         }
     }
 }
 
+// Every part has an identifier, its own name.
 const Pointers *uses_in(Arena *arena, TypePart *part, const char *name) {
-    for (const Node *node = part->node; !part->has_uses && (node = next_in_part(part, node));) {
+    const Node *first = part->facts->uses.count ? NULL : next_in_part(part, part->node);
+    for (const Node *node = first; node; node = next_in_part(part, node)) {
         if (is(node, N_IDENTIFIER)) {
-            table_add(arena, &part->uses, node->text, node);
+            table_add(arena, &part->facts->uses, node->text, node);
         }
     }
-    part->has_uses = true;
-    return table_all(&part->uses, name);
+    return table_all(&part->facts->uses, name);
+}
+
+static void add_part(Arena *arena, Script *script, TypePart *part) {
+    part->script = script;
+    PUSH(arena, &script->types, part);
+    table_add(arena, &script->types_by_name, part->name, part);
+    add_members(arena, part);
 }
 
 static const char *within(Arena *arena, const char *scope, const char *name) {
@@ -112,10 +108,8 @@ static void add_types(Arena *arena, Script *script, const Node *list, const char
                                .full_name = within(arena, scope, name_of(name)),
                                .arity = child_count(child_of_kind(each, N_TYPE_PARAMETERS)),
                                .node = each,
-                               .script = script};
-            PUSH(arena, &script->types, part);
-            table_add(arena, &script->types_by_name, part->name, part);
-            add_members(arena, part);
+                               .facts = NEW(arena, PartFacts)};
+            add_part(arena, script, part);
             index_nodes(arena, part);
             add_types(arena, script, child(each, R_BODY), part->full_name);
         } else if (is(each, N_OTHER) && script->syntax.fault.cause) {
@@ -124,14 +118,30 @@ static void add_types(Arena *arena, Script *script, const Node *list, const char
     }
 }
 
-void index_script(Arena *arena, Script *script, const Reading *reading) {
+static void copy_types(Arena *arena, Script *script, const Script *indexed) {
+    script->usings = indexed->usings;
+    script->aliases = indexed->aliases;
+    EACH(each, &indexed->types) {
+        TypePart *part = arena_copy(arena, *each, sizeof *part);
+        part->members = (Table){0};
+        part->whole = NULL;
+        add_part(arena, script, part);
+    }
+}
+
+void index_script(Arena *arena, Script *script, Reading *reading) {
     script->text = reading->text;
     script->syntax = reading->syntax;
     if (script->readings->fault.cause) {
         script->syntax.fault = script->readings->fault;
         script->syntax.is_invalid = script->readings->is_invalid;
     }
-    add_types(arena, script, script->syntax.root, "");
+    if (reading->indexed) {
+        copy_types(arena, script, reading->indexed);
+    } else {
+        add_types(arena, script, script->syntax.root, "");
+        reading->indexed = script;
+    }
 }
 
 bool varies_by_build(const Script *script, const Node *node) {

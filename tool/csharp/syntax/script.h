@@ -16,6 +16,19 @@ typedef struct Member {
     struct TypePart *part;
 } Member;
 
+// What has been worked out about variables.
+typedef struct Variables {
+    Memo uses;      // of Nodes
+    Memo values[2]; // likewise, without and with elements
+} Variables;
+
+// What is the same for a declaration in every build that reads its script alike. Each is filled in
+// when it is first wanted.
+typedef struct PartFacts {
+    Table uses; // of every identifier
+    Variables locals;
+} PartFacts;
+
 // One declaration of a class or interface: all of it, or one part of a partial one. Its lists leave
 // out nested types.
 typedef struct TypePart {
@@ -33,8 +46,7 @@ typedef struct TypePart {
     Nodes awaits;
     Nodes functions;
 
-    Table uses; // of every identifier, once `has_uses`
-    bool has_uses;
+    PartFacts *facts;
     struct Class *whole; // once it is asked for
 } TypePart;
 
@@ -53,8 +65,9 @@ typedef struct Script {
     bool has_main_class;
 } Script;
 
-// Fills in the rest from `readings`, and from one of them.
-void index_script(Arena *arena, Script *script, const struct Reading *reading);
+// Fills in the rest from `readings`, and from one of them. Scripts with one reading share all that
+// does not lead to a class.
+void index_script(Arena *arena, Script *script, struct Reading *reading);
 
 // Whether builds may differ in a node: in what it holds, or in whether it is there at all.
 bool varies_by_build(const Script *script, const Node *node);

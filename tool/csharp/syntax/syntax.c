@@ -124,6 +124,27 @@ const Node *function_around(const Node *node) {
     return node;
 }
 
+static size_t first_from(const Pointers *nodes, const Node *start) {
+    size_t low = 0;
+    for (size_t high = nodes->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if ((const Node *)nodes->items[middle] < start) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+Pointers nodes_within(const Pointers *nodes, const Node *outer) {
+    if (!outer || !nodes->count) {
+        return (Pointers){0};
+    }
+    size_t first = first_from(nodes, outer);
+    return (Pointers){nodes->items + first, first_from(nodes, outer + outer->size) - first};
+}
+
 bool has_attribute(const Node *declaration, const char *words) {
     EACH_CHILD(list, declaration) {
         EACH_CHILD(attribute, is(list, N_ATTRIBUTES) ? list : NULL) {
@@ -136,8 +157,10 @@ bool has_attribute(const Node *declaration, const char *words) {
 }
 
 bool mentions(const Node *node, const char *words) {
+    bool is_one_name = !words || !strpbrk(words, " *");
     EACH_WITHIN(each, node) {
-        if (is(each, N_IDENTIFIER) && one_of(each->text, words)) {
+        if (is(each, N_IDENTIFIER) &&
+            (is_one_name ? same(each->text, words) : one_of(each->text, words))) {
             return true;
         }
     }

@@ -4,6 +4,7 @@
 #define TOOL_SYNTAX_H
 
 #include "base/input.h"
+#include "base/table.h"
 
 #define MAX_SYNTAX_DEPTH 4000
 
@@ -115,9 +116,11 @@ typedef struct Node {
     uint32_t size;      // itself and its descendants
     uint32_t up;        // how far back its parent is; 0 for the root
     uint32_t to_member; // one more than how far back member_around is; 0 if there is none
+    int32_t to_local;   // how far ahead local_named_by is, if `is_local`
     uint8_t kind;
     uint8_t role;
     uint8_t modifiers;
+    bool is_local;
 } Node;
 
 typedef ARRAY(const Node *) Nodes;
@@ -207,6 +210,29 @@ static inline const Node *member_around(const Node *node) {
 }
 
 const Node *function_around(const Node *node);
+
+static inline bool is_scope_of_locals(const Node *node) {
+    return is(node, N_BLOCK) || is(node, N_FOREACH) || is(node, N_LOOP) || is(node, N_PROPERTY) ||
+           is_function(node);
+}
+
+// The identifier that declares the local or parameter with a name's text that is in sight of it.
+static inline const Node *local_named_by(const Node *name) {
+    return name && name->is_local ? name + name->to_local : NULL;
+}
+
+// locals.c
+
+bool declares_local(const Node *node);
+const Node *scope_of_local(const Node *local);
+
+// Fills in what local_named_by gives, throughout a tree.
+void link_locals(Node *root);
+
+// syntax.c
+
+// Those of `nodes`, which are in source order, that lie within `outer`.
+Pointers nodes_within(const Pointers *nodes, const Node *outer);
 
 bool has_attribute(const Node *declaration, const char *words);
 
