@@ -1,61 +1,5 @@
 // How scenes, spawn sites and scene loads set the severity of one and the same leak.
-#include "run.h"
-
-#include "csharp/lifetime/lifetime.h"
-
-#define LEAK "void Start() { Game.Over += Start; }\n"
-
-static void put_component(const char *name, const char *members) {
-    put_asset(TEXT("%s.cs", name), TEXT("class %s : MonoBehaviour {\n%s\n}\n", name, members));
-}
-
-// GameObject `id`, with the script of this class as `id` + 2.
-static const char *holder(int id, int parent, const char *name, const char *fields) {
-    return TEXT("%s%s", object(id, parent, name),
-                behaviour(id + 2, id, guid_of(TEXT("%s.cs", name)), fields));
-}
-
-static const char *field(const char *name, const char *asset) {
-    return TEXT("  %s: {fileID: 10, guid: %s, type: 3}\n", name, guid_of(asset));
-}
-
-// `scenes` are names, each followed by a space. One that starts with "-" is disabled.
-static void put_build(const char *scenes) {
-    const char *text = UNITY_HEADER "--- !u!1045 &1\nEditorBuildSettings:\n  m_Scenes:\n";
-    for (const char *end = NULL; (end = strchr(scenes, ' ')); scenes = end + 1) {
-        bool is_off = *scenes == '-';
-        text = TEXT("%s  - enabled: %d\n    path: Assets/%.*s.unity\n", text, !is_off,
-                    (int)(end - scenes - is_off), scenes + is_off);
-    }
-    put_file("ProjectSettings/EditorBuildSettings.asset", text);
-}
-
-static const char *severity(void) {
-    verify("");
-    return query(".findings[] | select(.rule == \"event-leak\") | .severity");
-}
-
-#define assert_leak(expected, evidence)                                                            \
-    do {                                                                                           \
-        assert_string_equal(severity(), expected);                                                 \
-        assert_contains(query(".findings[].message"), evidence);                                   \
-    } while (0)
-
-// Boot, Menu and Level, which has the leak. Each has a script of its own name.
-static void put_game(const char *boot, const char *menu, const char *level) {
-    put_component("Hud", LEAK);
-    put_component("Boot", boot);
-    put_component("Menu", menu);
-    put_component("Level", level);
-    put_prefab("Boot.unity", holder(10, 0, "Boot", ""));
-    put_prefab("Menu.unity", holder(10, 0, "Menu", ""));
-    put_prefab("Level.unity", TEXT("%s%s", holder(10, 0, "Level", ""), holder(20, 0, "Hud", "")));
-    put_build("Boot Menu Level ");
-}
-
-#define ON_START(call) "void Start() { " call "; }"
-#define ON_CLICK(call) "public void Click() { " call "; }"
-#define LOAD(scene) "SceneManager.LoadScene(" scene ")"
+#include "games.h"
 
 static void without_scenes_a_leak_is_a_warning(void **state) {
     put_component("Hud", LEAK);
@@ -123,12 +67,6 @@ static void an_additive_scene_goes_only_if_it_is_unloaded(void **state) {
     assert_leak("note", "nothing unloads");
 }
 
-static void put_reloading_level(const char *objects) {
-    put_component("Level", ON_CLICK(LOAD("0")));
-    put_prefab("Level.unity", TEXT("%s%s", holder(10, 0, "Level", ""), objects));
-    put_build("Level ");
-}
-
 static void a_singleton_dies_with_its_scene_unless_it_is_kept(void **state) {
     put_reloading_level(holder(20, 0, "Hud", ""));
     const char *awake =
@@ -169,12 +107,6 @@ static void a_kept_object_keeps_what_is_under_it(void **state) {
     put_reloading_level(
         TEXT("%s%s", holder(20, 0, "Keeper", "  top: {fileID: 31}\n"), holder(30, 0, "Hud", "")));
     assert_leak("note", "kept across scenes");
-}
-
-// One scene that is never left, with a spawner that has these members and fields.
-static void put_spawning(const char *members, const char *fields) {
-    put_component("Spawner", members);
-    put_prefab("Level.unity", holder(10, 0, "Spawner", fields));
 }
 
 static void a_spawned_prefab_is_followed_to_its_site(void **state) {
@@ -300,16 +232,6 @@ static void the_settings_can_call_a_scene_permanent(void **state) {
     }
 }
 
-static Fate fate_in(const char *script) {
-    Project *project = NEW(&scratch, Project);
-    Program *program = NEW(&scratch, Program);
-    assert_true(project_open(project, &scratch, "."));
-    program_open(program, project);
-    UnityFile *file = project_file(project, guid_of(script));
-    program_load(program, &(Pointers){(void **)&file, 1});
-    return lifetime_of(program, class_of(program, file->script->types.items[0])).fate;
-}
-
 static void a_plain_object_lives_as_its_maker_does(void **state) {
     static const struct {
         const char *maker;
@@ -323,7 +245,7 @@ static void a_plain_object_lives_as_its_maker_does(void **state) {
     put_asset("Model.cs", "class Model {}");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         put_spawning(cases[i].maker, "");
-        assert_int_equal(fate_in("Model.cs"), cases[i].fate);
+        assert_int_equal(lifetime_in(open_program(), "Model").fate, cases[i].fate);
     }
 }
 

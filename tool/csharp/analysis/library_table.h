@@ -33,6 +33,7 @@
 #define HANDLE_TYPE "AsyncOperationHandle"
 #define ASSET_REFERENCES "AssetReference*"
 #define INSTANCE_RELEASER "ReleaseInstance"
+#define ASSET_SCENE_UNLOADER "UnLoadScene"
 #define HANDLE_RESULTS "WaitForCompletion ToUniTask" // they give what their receiver loads
 #define LIBRARY_OPERATION_STARTERS                                                                 \
     "InitializeAsync LoadResourceLocationsAsync DownloadDependenciesAsync GetDownloadSizeAsync "   \
@@ -48,6 +49,12 @@
 #define CONTAINER_INSTANTIATORS                                                                    \
     "InstantiatePrefab InstantiatePrefabForComponent InstantiatePrefabResource "                   \
     "FromComponentInNewPrefab RegisterComponentInNewPrefab"
+#define CONTAINER_INSTALLERS "Configure InstallBindings" // the methods that fill a container
+#define CONTAINER_BINDERS                                                                          \
+    "Bind BindInterfacesTo BindInterfacesAndSelfTo To Register RegisterEntryPoint"
+#define CONTAINER_SHARING "AsSingle AsCached Singleton Scoped RegisterEntryPoint" // so it makes one
+#define ROOT_CONTAINER_PREFAB "ProjectContext.prefab"
+#define ROOT_CONTAINER_FIELDS "RootLifetimeScope"
 #define CONTAINER_ADDERS "InstantiateComponent RegisterComponentOnNewGameObject"
 
 // Netcode, Mirror, FishNet and Photon
@@ -63,6 +70,8 @@
 #define NETWORK_SINGLE_LOADERS "ServerChangeScene LoadGlobalScenes"
 #define NETWORK_ADDITIVE_LOADERS "LoadConnectionScenes"
 #define NETWORK_UNLOADERS "UnloadGlobalScenes UnloadConnectionScenes"
+// The fields from which they spawn a prefab for each player that joins.
+#define PLAYER_PREFABS "PlayerPrefab playerPrefab _playerPrefab roomPlayerPrefab"
 // The fields from which they load a scene as each session starts and ends.
 #define SESSION_SCENES "onlineScene offlineScene _onlineScene _offlineScene RoomScene GameplayScene"
 

@@ -1,6 +1,8 @@
 // How the objects of a class come into the game.
 #include "csharp/lifetime/subjects.h"
 
+#include "csharp/analysis/known.h"
+
 // Where another script names it as a type argument or in a typeof, a library may make it.
 static void add_mentions(Program *program, Subject *subject) {
     const Spots *sites = sites_named(program, subject->class->name);
@@ -118,6 +120,14 @@ static const Node *call_with_type_argument(const Node *type) {
     return callee && callee->role == R_FUNCTION ? parent_of(callee) : NULL;
 }
 
+// What a container makes once lives as its installer does. "Bind<T>().FromInstance(x)" and the like
+// make nothing.
+static bool is_shared_by_container(const Node *call) {
+    const Node *chain = call ? end_of_chain(call) : NULL;
+    return one_of(name_of(call), CONTAINER_BINDERS) && mentions(chain, CONTAINER_SHARING) &&
+           !mentions(chain, "From*");
+}
+
 void explore_plain_class(Program *program, Subject *subject) {
     Class *class = subject->class;
     if ((class->parts.items[0]->node->modifiers & M_STATIC) || (class->traits & TRAIT_ASSET)) {
@@ -130,11 +140,14 @@ void explore_plain_class(Program *program, Subject *subject) {
         const Node *call = call_with_type_argument(site->node);
         bool is_product = call && product_of_factory(site->judge, call) == class;
         creation = is_product ? call : creation;
+        if (is_shared_by_container(call) && !is(class->parts.items[0]->node, N_INTERFACE)) {
+            add_making(program, subject, (Spot){site->judge, call}, "is registered by", (Way){0});
+        }
         if (is_product || (creation && type_of(site->judge, creation).class == class)) {
             Spot made = {site->judge, creation};
             const Member *keeper = member_of(site->judge, destination_of(creation));
             bool is_kept = is_static(keeper) && timing_of(made).pace != PACE_OFTEN;
-            add_making(program, subject, made, "is made by",
+            add_making(program, subject, made, MADE_BY,
                        (Way){.kept = is_kept ? evidence_at("is kept in a static member by", made)
                                              : (Evidence){0}});
         }

@@ -1,18 +1,21 @@
 // What cuts an object's life short, and what lets it outlast its scene.
 #include "csharp/lifetime/lifetimes.h"
 
+#include "csharp/analysis/known.h"
 #include "csharp/usage/entry_points.h"
 
-#define DESTROYERS "Destroy DestroyImmediate ReleaseInstance Despawn"
+#define DESTROYERS "Destroy DestroyImmediate " INSTANCE_RELEASER " " NETWORK_DESTROYER
 
-// Each network library keeps its manager, and its own source is seldom in the project.
-#define KEPT_BASES "NetworkManager NetworkRoomManager"
+enum {
+    MAX_RELATED_CALLS = 16,
+    MAX_RELATED_NODES = 4000,
+};
 
 // From a GameObject, a transform or a root, back to the expression that it belongs to.
 static const Node *owner_of(const Node *expression) {
     while (receiver_of(expression) &&
            one_of(name_of(expression),
-                  "gameObject GameObject transform Transform root NetworkObject")) {
+                  "gameObject GameObject transform Transform root " NETWORK_OBJECT)) {
         expression = receiver_of(expression);
     }
     return expression;
@@ -27,7 +30,7 @@ static bool is_itself(const Judge *judge, const Node *expression) {
 // What a Destroy or a Despawn acts on.
 static const Node *victim_of(const Node *call) {
     const Node *receiver = receiver_of(call);
-    return same(name_of(call), "Despawn") && !one_of(name_of(receiver), "*Manager *Server")
+    return same(name_of(call), NETWORK_DESTROYER) && !one_of(name_of(receiver), "*Manager *Server")
                ? receiver
                : argument_of(call, 0);
 }
@@ -135,11 +138,19 @@ static bool is_kept_by_helper(Judge *judge, const Node *call) {
     return false;
 }
 
-// A generic singleton often has a static method to destroy it, which the game has no use for.
-static bool is_never_called(const Judge *judge, const Node *call) {
-    const Node *method = member_around(call);
-    return is(method, N_METHOD) && (method->modifiers & M_STATIC) &&
-           !child_of_kind(method, N_ATTRIBUTES) && !calls_to(judge->program, method)->count;
+// A generic singleton often has a static method to destroy it, which the game has no use for, or
+// uses only as it ends.
+static bool cuts_life_short(Spot call) {
+    Starts starts = surest_starts(call);
+    EACH(start, &starts) {
+        const Node *root = member_around(start->cause.node);
+        bool is_unused = !start->rate && in_static_member(call.node) && in_static_member(root) &&
+                         !child_of_kind(root, N_ATTRIBUTES);
+        if (!start->is_aside && !is_unused && !same(name_of(root), "OnApplicationQuit")) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // Destroy(component) leaves the rest of the GameObject.
@@ -160,16 +171,17 @@ static bool is_part_of_play(Judge *judge, const Node *call) {
 
 static void read_destruction(Judge *judge, const Node *call, Endings *endings) {
     const Node *victim = one_of(name_of(call), DESTROYERS) ? victim_of(call) : NULL;
-    Spot *site = &endings->destroys_others;
-    if ((victim && is_itself(judge, victim)) || is_inherited(judge, victim, "NetworkObject")) {
-        site = withdraws(judge, call) || is_never_called(judge, call) ? NULL
-                                                                      : &endings->destroys_itself;
-    } else if (one_of(type_of(judge, victim).name, "*Texture* Material Mesh Sprite AudioClip") ||
-               takes_only_a_component(judge, call)) {
-        site = NULL;
+    if (!is_part_of_play(judge, call)) {
+        return;
     }
-    if (site && !site->node && is_part_of_play(judge, call)) {
-        *site = (Spot){judge, call};
+    if ((victim && is_itself(judge, victim)) || is_inherited(judge, victim, NETWORK_OBJECT)) {
+        if (!endings->destroys_itself.node && !withdraws(judge, call) &&
+            cuts_life_short((Spot){judge, call})) {
+            endings->destroys_itself = (Spot){judge, call};
+        }
+    } else if (!one_of(type_of(judge, victim).name, "*Texture* Material Mesh Sprite AudioClip") &&
+               !takes_only_a_component(judge, call)) {
+        PUSH(judge->arena, &endings->destroys_others, (Spot){judge, call});
     }
 }
 
@@ -197,7 +209,7 @@ const Endings *endings_of_class(Program *program, Class *class) {
     }
     EACH(part, &class->parts) {
         const Node *base = nth_child(child_of_kind((*part)->node, N_BASE_LIST), 0);
-        if (!endings->survival && one_of(name_of(base), KEPT_BASES)) {
+        if (!endings->survival && one_of(name_of(base), NETWORK_MANAGERS)) {
             endings->survival = SURVIVES;
             endings->keeps_itself = (Spot){judge, base};
         }
@@ -217,7 +229,8 @@ Spot destruction_of(Program *program, const Class *class, bool of_game_object) {
                                     ? type_of(call->judge, owner_of(victim)).class
                                     : NULL;
             if (type && !same(name_of(member_around(call->node)), "OnDestroy") &&
-                is_part_of_play(call->judge, call->node)) {
+                is_part_of_play(call->judge, call->node) &&
+                !part_around(call->judge, call->node)->script->third_party) {
                 table_add(arena, &lifetimes->destructions, address_key(arena, type), call);
             }
         }
@@ -233,6 +246,42 @@ Spot destruction_of(Program *program, const Class *class, bool of_game_object) {
         }
     }
     return (Spot){0};
+}
+
+// Whether two functions use one field or one parent, as they do if one destroys what the other
+// makes.
+static bool share_a_place(Judge *judge, const Node *making, const Node *destroying) {
+    const Node *code = making->size <= MAX_RELATED_NODES ? making : NULL;
+    EACH_WITHIN(each, code) {
+        const Member *member = is(each, N_IDENTIFIER) ? bind(judge, each).member : NULL;
+        bool is_place =
+            member ? !is_method(member) && !one_of(name_of(member->type), "bool int float string")
+                   : is(each, N_IDENTIFIER) && same(each->text, "transform");
+        if (is_place && named_within(judge, destroying, each->text).count) {
+            return true;
+        }
+    }
+    return !code;
+}
+
+Spot destruction_by_maker(Spot making, bool *is_related) {
+    const Spots *calls =
+        &endings_of_class(making.judge->program, making.judge->class)->destroys_others;
+    const Node *own = member_around(making.node);
+    *is_related = true;
+    for (size_t i = 0; own && i < calls->count && i < MAX_RELATED_CALLS; i++) {
+        const Node *other = member_around(calls->items[i].node);
+        if (other == own) {
+            return calls->items[i];
+        }
+    }
+    for (size_t i = 0; own && i < calls->count && i < MAX_RELATED_CALLS; i++) {
+        if (share_a_place(making.judge, own, member_around(calls->items[i].node))) {
+            return calls->items[i];
+        }
+    }
+    *is_related = false;
+    return calls->count ? calls->items[0] : (Spot){0};
 }
 
 bool is_kept_as_made(Spot call) {

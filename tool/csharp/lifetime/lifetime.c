@@ -20,8 +20,9 @@ Evidence evidence_at(const char *verb, Spot site) {
 
 bool is_sample(const UnityFile *file) {
     Arena passing = {0};
-    char *folder = lower_case(&passing, file->inner);
-    bool found = false;
+    char *folder = folder_of(&passing, file->inner);
+    bool found = has_word(folder, "Sample Samples Example Examples Demo Demos Test Tests");
+    folder = lower_case(&passing, file->inner);
     for (char *end = NULL; (end = strchr(folder, '/')); folder = end + 1) {
         *end = '\0';
         found |=
@@ -53,7 +54,7 @@ static Lifetime shown_by(Arena *arena, const Class *class, Fate fate, Evidence e
 static Lifetime made_and_destroyed(Arena *arena, const Class *class, Evidence made,
                                    Evidence ended) {
     Lifetime lifetime = shown_by(arena, class, FATE_REPEATED, made);
-    if (!same(made.clause, ended.clause)) {
+    if (!same(made.clause, ended.clause) && !starts_with(ended.clause, MADE_BY)) {
         lifetime.evidence =
             arena_printf(arena, "%s %s, and %s.", class->name, made.clause, ended.clause);
         cite(arena, &lifetime, ended, arena_printf(arena, "%s %s.", class->name, ended.clause));
@@ -95,6 +96,16 @@ static Evidence early_end_of(const Presence *presence) {
                                                                          : presence->destroyed;
 }
 
+static bool may_any_scene_return(Program *program) {
+    const Scenes *scenes = scenes_of(program);
+    EACH_SCENE(place, scenes, scenes->used) {
+        if (fate_of_scene(program, place)->fate >= FATE_UNKNOWN) {
+            return true;
+        }
+    }
+    return !scenes->all.count && scenes->loads.count;
+}
+
 static Lifetime judge_presence(Program *program, const Class *class, const Presence *presence) {
     Arena *arena = program->arena;
     bool in_samples = is_sample(class->parts.items[0]->script->file);
@@ -125,6 +136,9 @@ static Lifetime judge_presence(Program *program, const Class *class, const Prese
         return by_scenes;
     }
     Evidence doubt = first_of(presence->doubt, early_end_of(presence));
+    if (!doubt.clause && presence->with_any_scene.clause && may_any_scene_return(program)) {
+        doubt = presence->with_any_scene;
+    }
     if (doubt.clause) {
         Lifetime lifetime =
             shown_by(arena, class, FATE_UNKNOWN,
@@ -216,9 +230,10 @@ Outliving compare_lives(Program *program, const Class *class, const Class *holde
     }
     bool holder_comes_and_goes =
         other->cycle_start.clause || (other->repeated.clause && !other->is_kept);
-    bool goes_early = early_end_of(own).clause || (own->repeated.clause && own->is_unplaced);
+    bool goes_early = (own->destroyed.clause && !own->destroyed.is_doubtful) ||
+                      (own->repeated.clause && own->is_unplaced);
     if (!holder_comes_and_goes && (goes_early || (other->is_kept && !other->repeated.clause) ||
-                                   lifetime_of(program, holder).fate == FATE_PERMANENT)) {
+                                   is_made_once(lifetime_of(program, holder).fate))) {
         return OUTLIVES_IT;
     }
     *evidence = arena_printf(arena, "It is not known whether %s outlives it.", holder->name);

@@ -13,6 +13,10 @@ typedef enum Fate {
     FATE_REPEATED,  // the game makes and destroys it again and again
 } Fate;
 
+static inline bool is_made_once(Fate fate) {
+    return fate == FATE_PERMANENT || fate == FATE_LEFT_ONCE;
+}
+
 typedef struct Lifetime {
     Fate fate;
     bool is_spawned;      // code makes it again and again, and not only with its scene

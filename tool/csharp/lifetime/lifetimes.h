@@ -6,6 +6,9 @@
 #include "csharp/lifetime/spawns.h"
 #include "csharp/usage/frequency.h"
 
+// Nothing destroys a plain object, so the place that makes it is the evidence of its end too.
+#define MADE_BY "is made by"
+
 // Something that the project shows. A zeroed one is absent.
 typedef struct Evidence {
     const char *clause; // it follows a class's name: "is spawned by Spawner.cs:40"
@@ -38,6 +41,7 @@ typedef struct Presence {
     Evidence repeated;  // again and again
     Evidence destroyed; // before its scene goes
     Evidence doubt;     // it may be made in a way that cannot be followed
+    Evidence with_any_scene; // it may go with whichever scene is open
     // The two ends of one way in which it is made and destroyed again and again.
     Evidence cycle_start;
     Evidence cycle_end;
@@ -125,7 +129,7 @@ typedef struct Scenes {
     Pointers in_build;
     ARRAY(Load) loads;
     SceneSet used;
-    bool has_only_samples;
+    bool has_only_samples;   // or at least starts in one
     const UnityFile *unread; // one of those that could not be read, or NULL
 } Scenes;
 

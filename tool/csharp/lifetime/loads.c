@@ -1,17 +1,14 @@
 // The calls that load and unload scenes, and which scenes the game has.
 #include "csharp/lifetime/lifetimes.h"
 
+#include "csharp/analysis/known.h"
 #include "unity/build_scenes.h"
 
 // The engine's, old and new, and those of Addressables and the network libraries.
-#define SINGLE_LOADERS                                                                             \
-    "LoadScene LoadSceneAsync LoadLevel LoadLevelAsync ServerChangeScene LoadGlobalScenes"
-#define ADDITIVE_LOADERS "LoadLevelAdditive LoadLevelAdditiveAsync LoadConnectionScenes"
+#define SINGLE_LOADERS "LoadScene LoadSceneAsync LoadLevel LoadLevelAsync " NETWORK_SINGLE_LOADERS
+#define ADDITIVE_LOADERS "LoadLevelAdditive LoadLevelAdditiveAsync " NETWORK_ADDITIVE_LOADERS
 #define UNLOADERS                                                                                  \
-    "UnloadScene UnloadSceneAsync UnloadLevel UnloadGlobalScenes UnloadConnectionScenes"
-
-// The fields from which a network library loads a scene as each session starts and ends.
-#define SESSION_SCENES "onlineScene offlineScene _onlineScene _offlineScene RoomScene GameplayScene"
+    "UnloadScene UnloadSceneAsync UnloadLevel " ASSET_SCENE_UNLOADER " " NETWORK_UNLOADERS
 
 size_t place_of_scene(const Scenes *scenes, const UnityFile *scene) {
     return (size_t)((void **)table_get(&scenes->places, scene->path) - scenes->all.items);
@@ -154,7 +151,7 @@ static void add_loads_of_field(Program *program, Scenes *scenes, const Member *f
 
 static void read_load(Program *program, Scenes *scenes, Spot call) {
     const Node *receiver = receiver_of(call.node);
-    bool is_reference = one_of(type_of(call.judge, receiver).name, "AssetReference*");
+    bool is_reference = one_of(type_of(call.judge, receiver).name, ASSET_REFERENCES);
     Values targets = trace_value(call.judge, is_reference ? receiver : argument_of(call.node, 0));
     Values modes = trace_value(call.judge, argument_of(call.node, is_reference ? 0 : 1));
     if (!targets.are_all || !targets.count) {
@@ -209,7 +206,8 @@ static void mark_built_scenes(Program *program, Scenes *scenes) {
     EACH(scene, &scenes->all) {
         has_own |= !is_sample(*scene);
     }
-    scenes->has_only_samples = scenes->all.count && !has_own;
+    scenes->has_only_samples = scenes->in_build.count ? is_sample(scenes->in_build.items[0])
+                                                      : scenes->all.count && !has_own;
     const Pointers *built = scenes->in_build.count ? &scenes->in_build : &scenes->all;
     EACH(scene, built) {
         if (table_get(&scenes->places, ((const UnityFile *)*scene)->path) &&

@@ -1,10 +1,8 @@
 // How the instances of a prefab come into the game.
 #include "csharp/lifetime/subjects.h"
 
+#include "csharp/analysis/known.h"
 #include "unity/prefab.h"
-
-// The fields from which a network library spawns a prefab for each player that joins.
-#define PLAYER_PREFABS "PlayerPrefab playerPrefab _playerPrefab roomPlayerPrefab"
 
 // True if it is unique, so that ViewSystem makes it once and never destroys it.
 static bool read_view_element(Program *program, Subject *subject) {
@@ -64,11 +62,24 @@ static void add_references(Program *program, Subject *subject) {
     }
 }
 
+static bool is_root_container(Program *program, const UnityFile *prefab) {
+    const Pointers *wires = table_all(&layouts_of(program->project)->wires_by_asset, prefab->path);
+    bool found = same(file_name(prefab->path), ROOT_CONTAINER_PREFAB);
+    EACH(wire, wires) {
+        found |= one_of(((const Wire *)*wire)->field, ROOT_CONTAINER_FIELDS);
+    }
+    return found && is_part_of_game(program, prefab);
+}
+
 void explore_prefab(Program *program, Subject *subject) {
     const Layouts *layouts = layouts_of(program->project);
     const Layout *layout = layout_of(layouts, subject->file);
     bool is_variant = false;
     size_t spawns = 0;
+    if (is_root_container(program, subject->file)) {
+        set_lasting(subject, "is on the prefab of the root container");
+        return;
+    }
     EACH(resident, &layout->residents) {
         bool is_at_root = !attached_to(layout, game_object_of(layout, resident->id));
         Class *class = is_at_root ? attached_class(program, resident->what) : NULL;

@@ -45,6 +45,7 @@ static bool follow(const Scenes *scenes, Subject *subject, const Way *way) {
         // Code that is handed a new one each time may also get rid of the old.
         is_news |= learn(&presence->doubt, from->destroyed.clause ? from->repeated : none, none);
         is_news |= learn(&presence->doubt, way->destroyed.clause ? way->repeated : none, none);
+        is_news |= learn(&presence->with_any_scene, way->with_any_scene, none);
         is_news |= !presence->is_kept;
         presence->is_kept = true;
         return learn(&presence->lasting, way->kept, none) || is_news;
@@ -64,15 +65,19 @@ static bool follow(const Scenes *scenes, Subject *subject, const Way *way) {
     Evidence repeated = first_of(way->repeated, inherited);
     Evidence again = first_of(repeated, first_of(way->remade, from->remade));
     Evidence end = first_of(subject->end, way->destroyed);
-    if (!end.clause && !way->is_detached) {
-        end = way->repeated.clause || way->remade.clause ? from->destroyed : from->cycle_end;
-        again = way->made.clause || !end.clause ? again : from->cycle_start;
+    Evidence with_maker =
+        way->repeated.clause || way->remade.clause ? from->destroyed : from->cycle_end;
+    if (!way->is_detached && is_surer(with_maker, end)) {
+        end = with_maker;
+        again = way->made.clause ? again : from->cycle_start;
     }
+    again.is_doubtful |= end.is_doubtful;
     if (again.clause && end.clause && learn(&presence->cycle_start, again, none)) {
         presence->cycle_end = end;
         is_news = true;
     }
     is_news |= learn(&presence->lasting, none, from->lasting);
+    is_news |= learn(&presence->with_any_scene, way->with_any_scene, from->with_any_scene);
     is_news |= learn(&presence->made, way->made, from->made);
     is_news |= learn(&presence->remade, way->remade, from->remade);
     is_news |= learn(&presence->repeated, repeated, none);

@@ -4,6 +4,7 @@
 #define STARTING_SCENES                                                                            \
     "Boot Bootstrap Bootstrapper Init Initialization Startup Splash Preload Preloader Persistent " \
     "Managers"
+#define MENU_SCENES "Menu Title Home Lobby"
 #define RESTARTS "Restart Reload Retry Replay Reset Again Respawn"
 
 static SceneSet only(const Map *map, size_t place) {
@@ -113,7 +114,8 @@ static void narrow_targets(const Map *map, Route *route) {
     bool has_one_origin = count_scenes(scenes, route->from) == 1;
     EACH_SCENE(place, scenes, route->to) {
         const char *name = file_name(((const UnityFile *)scenes->all.items[place])->path);
-        if ((is_vague && place == map->first) || has_word(name, STARTING_SCENES) ||
+        if ((is_vague && place == map->first && !has_word(name, MENU_SCENES)) ||
+            has_word(name, STARTING_SCENES) ||
             (load->modes != LOAD_SINGLE && has_one_origin && has_scene(route->from, place))) {
             remove_scene(route->to, place);
         }
@@ -166,10 +168,11 @@ static void add_targets(Map *map, Route route) {
         add_used(map, route.to, load->is_own_scene ? route.from : scenes->used);
     }
     route.certainty = is_absent ? MIN(route.certainty, ROUTE_POSSIBLE) : route.certainty;
-    if (scenes->in_build.count > 1 &&
+    if (scenes->in_build.count && count_scenes(scenes, scenes->used) > 1 &&
         (load->is_own_scene
              ? route.from_anywhere
              : load->is_any_scene || (load->is_one_of_many && load->modes != LOAD_SINGLE))) {
+        route.may_reach_first = has_scene(route.to, map->first) && load->modes == LOAD_SINGLE;
         narrow_targets(map, &route);
     }
     add_route(map, route);
@@ -194,6 +197,23 @@ static void add_routes_of(Map *map, const Load *load) {
     }
 }
 
+// A first scene that waits for the player may be the target of a load that names none.
+static void add_routes_to_first(Map *map) {
+    bool moves_on = has_word(file_name(((const UnityFile *)map->scenes->in_build.items[0])->path),
+                             STARTING_SCENES " Load Loading Loader Intro Logo");
+    EACH(route, &map->routes) {
+        moves_on |= !route->is_often && has_scene(route->from, map->first);
+    }
+    for (size_t i = 0, count = map->routes.count; !moves_on && i < count; i++) {
+        Route route = map->routes.items[i];
+        if (route.may_reach_first) {
+            route.to = only(map, map->first);
+            route.certainty = MIN(route.certainty, ROUTE_POSSIBLE);
+            add_route(map, route);
+        }
+    }
+}
+
 static void add_unseen_route(Map *map, SceneSet from, SceneSet to) {
     PUSH(map->program->arena, &map->routes,
          (Route){.certainty = ROUTE_POSSIBLE, .from = from, .to = to});
@@ -209,6 +229,9 @@ Map map_of_scenes(Program *program) {
     map.entered = only(&map, map.first);
     EACH(load, &scenes->loads) {
         add_routes_of(&map, load);
+    }
+    if (scenes->in_build.count) {
+        add_routes_to_first(&map);
     }
     // Something must load each scene of the build, and a scene that is unread may load any.
     SceneSet unexplained = none(&map);

@@ -18,8 +18,9 @@ typedef struct Route {
     SceneSet from;
     SceneSet to;
     bool from_anywhere;
-    bool is_often;   // it may be taken twice in one visit to a scene
-    bool is_restart; // the code's name says that it loads a scene again
+    bool is_often;        // it may be taken twice in one visit to a scene
+    bool is_restart;      // the code's name says that it loads a scene again
+    bool may_reach_first; // it does not name its scene, so that may be the first after all
 } Route;
 
 typedef struct Map {

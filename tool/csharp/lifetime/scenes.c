@@ -7,8 +7,8 @@ typedef struct Visits {
     const Route *leaving;
     const Route *returning;
     Certainty certainty; // of the return
-    size_t entrances;    // the loads that can bring it in
-    const Node *last_entrance;
+    size_t entrances;    // the classes that can bring it in
+    const Class *last_entrance;
 } Visits;
 
 static bool overlap(const Scenes *scenes, const uint64_t *a, const uint64_t *b) {
@@ -41,9 +41,10 @@ static void note_leaving(const Map *map, const Route *route, Visits *visits) {
 }
 
 static void count_entrances(const Map *map, const Route *route, Visits *visits) {
+    const Class *class = route->load->site.node ? route->load->site.judge->class : NULL;
     EACH_SCENE(place, map->scenes, route->to) {
-        visits[place].entrances += visits[place].last_entrance != route->load->site.node;
-        visits[place].last_entrance = route->load->site.node;
+        visits[place].entrances += visits[place].last_entrance != class;
+        visits[place].last_entrance = class;
     }
 }
 

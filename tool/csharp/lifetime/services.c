@@ -3,7 +3,7 @@
 #include "csharp/lifetime/lifetimes.h"
 
 static bool is_permanent(Program *program, const Class *class) {
-    return lifetime_of(program, class).fate == FATE_PERMANENT;
+    return is_made_once(lifetime_of(program, class).fate);
 }
 
 // `site` names a class. Whether that is the type of a field which a static or permanent owner

@@ -1,14 +1,13 @@
 #include "csharp/lifetime/spawns.h"
 
+#include "csharp/analysis/known.h"
+
 #include <inttypes.h>
 
 // The engine's, and those of Addressables, Netcode, Photon, Zenject, VContainer and ViewSystem.
 #define INSTANTIATORS                                                                              \
-    "Instantiate InstantiateAsync InstantiateAndSpawn InstantiateRoomObject InstantiatePrefab "    \
-    "InstantiatePrefabForComponent InstantiatePrefabResource FromComponentInNewPrefab "            \
-    "RegisterComponentInNewPrefab"
-#define COMPONENT_ADDERS                                                                           \
-    "AddComponent GetOrAddComponent InstantiateComponent RegisterComponentOnNewGameObject"
+    "Instantiate InstantiateAsync " NETWORK_INSTANTIATORS " " CONTAINER_INSTANTIATORS
+#define COMPONENT_ADDERS "AddComponent GetOrAddComponent " CONTAINER_ADDERS
 
 typedef struct SpawnIndex {
     Table by_prefab;
@@ -110,7 +109,7 @@ static Class *class_made_by(Judge *judge, const Node *call, const Node *original
 static void read_instantiation(Spot site, Spawns *spawns) {
     const Node *original = argument_of(site.node, 0);
     const Node *receiver = receiver_of(site.node);
-    if (one_of(type_of(site.judge, receiver).name, "AssetReference* NetworkObject") &&
+    if (one_of(type_of(site.judge, receiver).name, ASSET_REFERENCES " " NETWORK_OBJECT) &&
         member_of(site.judge, receiver)) {
         original = receiver;
     }

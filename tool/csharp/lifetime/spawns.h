@@ -49,7 +49,7 @@ typedef enum Pace {
 typedef struct Timing {
     Pace pace;
     bool is_presumed;  // it is taken to run often only because no caller is seen
-    bool is_doubtful;  // and the project does show what its other code is called by
+    bool is_doubtful;  // nothing in the project shows that it really runs again
     bool is_aside;     // only debugging code leads to it
     Pointers starters; // of Class. NULL stands for the game itself.
 } Timing;
@@ -75,7 +75,7 @@ typedef struct Endings {
     Spot keeps_itself;    // the call of DontDestroyOnLoad, where there is one
     Pointers kept_fields; // of Member: those whose objects it keeps
     Spot destroys_itself; // other than as it starts, or as a second instance of a singleton
-    Spot destroys_others;
+    Spots destroys_others;
 } Endings;
 
 const Endings *endings_of_class(Program *program, Class *class);
@@ -83,6 +83,10 @@ const Endings *endings_of_class(Program *program, Class *class);
 // A call that destroys an object through a variable of this class or of a base. Its node is NULL if
 // there is none. Destroy(component) leaves the GameObject.
 Spot destruction_of(Program *program, const Class *class, bool of_game_object);
+
+// A call in the class of a spawn site that destroys other objects, and whether those seem to be the
+// ones that it makes. Its node is NULL if there is none.
+Spot destruction_by_maker(Spot making, bool *is_related);
 
 // Whether what a call makes is given to DontDestroyOnLoad there.
 bool is_kept_as_made(Spot call);

@@ -15,6 +15,7 @@ typedef struct Way {
     Evidence repeated;
     Evidence destroyed;
     Evidence doubt;
+    Evidence with_any_scene;
     bool is_detached; // it is not destroyed when `from` is
 } Way;
 

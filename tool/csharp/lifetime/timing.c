@@ -1,6 +1,5 @@
 // What the paths to a line come to: the busiest in this game, and all of them together.
-#include "csharp/lifetime/lifetimes.h"
-#include "csharp/usage/frequency.h"
+#include "csharp/lifetime/subjects.h"
 
 static int turnover_of(const Class *class) {
     Lifetime lifetime = lifetime_of(class->program, class);
@@ -44,8 +43,13 @@ Pace pace_of(const Frequency *start) {
     return start->refill == REFILL_WHEN_EMPTY ? PACE_WHEN_EMPTY : PACE_ONCE;
 }
 
+// A project whose scenes call no method by name may be a library, or a part of a game.
+static bool shows_its_callers(const Frequency *start) {
+    return layouts_of(start->owner->program->project)->methods.count;
+}
+
 bool is_doubtful_start(const Frequency *start) {
-    return !start->rate && layouts_of(start->owner->program->project)->methods.count;
+    return !start->rate && shows_its_callers(start);
 }
 
 Class *starter_of(const Frequency *start) {
@@ -71,7 +75,10 @@ Starts surest_starts(Spot site) {
     Starts all = starts_of(site, IN_ONE_OBJECT);
     Starts starts = {0};
     int best = 0;
+    bool is_own_sample = is_sample(part_around(site.judge, site.node)->script->file);
     EACH(start, &all) {
+        const UnityFile *file = part_around(start->cause.judge, start->cause.node)->script->file;
+        start->is_aside |= !is_own_sample && !is_part_of_game(site.judge->program, file);
         best = MAX(best, standing_of(start));
     }
     EACH(start, &all) {
@@ -94,17 +101,19 @@ Starts surest_starts(Spot site) {
 Timing timing_of(Spot site) {
     Arena *arena = site.judge->arena;
     Starts starts = surest_starts(site);
-    Timing timing = {.is_presumed = true,
-                     .is_doubtful = is_doubtful_start(starts.items),
-                     .is_aside = starts.items->is_aside};
+    Timing timing = {.is_presumed = true, .is_doubtful = true, .is_aside = starts.items->is_aside};
     EACH(start, &starts) {
         Pace pace = pace_of(start);
         timing.pace = MAX(timing.pace, pace);
         timing.is_presumed &= pace != PACE_OFTEN || !start->rate || start->is_presumed;
+        bool is_guessed =
+            !start->rate || start->is_presumed || (start->rate <= RATE_ONCE && !start->refill);
+        timing.is_doubtful &= pace != PACE_OFTEN || (is_guessed && shows_its_callers(start));
         bool is_games = in_static_member(site.node) && pace != PACE_OFTEN && !start->rate;
         add_starter(arena, &timing, is_games ? NULL : starter_of(start));
     }
     timing.is_presumed &= timing.pace == PACE_OFTEN;
+    timing.is_doubtful &= timing.pace == PACE_OFTEN;
     if (timing.pace == PACE_OFTEN && !in_static_member(site.node)) {
         timing.starters.count = 0;
         add_starter(arena, &timing, site.judge->class);

@@ -51,6 +51,13 @@ static bool fills_instance_slot(Spot site) {
                             bind(site.judge, destination_of(site.node)).member);
 }
 
+static Evidence end_by_maker(Spot site) {
+    bool is_related = false;
+    Evidence end = evidence_at("is destroyed by", destruction_by_maker(site, &is_related));
+    end.is_doubtful = !is_related;
+    return end;
+}
+
 // What a static member makes for itself goes with whichever scene is open, and is made again.
 void add_making(Program *program, Subject *subject, Spot site, const char *verb, Way way) {
     Timing timing = timing_of(site);
@@ -69,21 +76,19 @@ void add_making(Program *program, Subject *subject, Spot site, const char *verb,
         timing.pace = PACE_WHEN_EMPTY;
         timing.starters = in_static_member(site.node) ? (Pointers){&game, 1} : timing.starters;
     }
+    Evidence end = is_unity_object && timing.pace == PACE_OFTEN
+                       ? first_of(end_by_maker(site), way.destroyed)
+                       : made;
     EACH(starter, &timing.starters) {
         way.from = class_subject(program, *starter, true);
         way.made = made;
         way.is_detached = is_detached || (is_unity_object && !may_be_component(*starter));
         way.remade = timing.pace == PACE_WHEN_EMPTY && is_unity_object ? made : (Evidence){0};
         way.repeated = timing.pace == PACE_OFTEN ? made : (Evidence){0};
-        if (timing.pace == PACE_OFTEN && !way.destroyed.clause) {
-            way.destroyed =
-                is_unity_object
-                    ? evidence_at("is destroyed by",
-                                  endings_of_class(program, site.judge->class)->destroys_others)
-                    : made;
+        way.destroyed = timing.pace == PACE_OFTEN ? end : (Evidence){0};
+        if (!*starter && is_unity_object) {
+            way.with_any_scene = made;
         }
-        way.doubt =
-            !*starter && is_unity_object && scenes_of(program)->loads.count ? made : way.doubt;
         add_way(program, subject, way);
     }
 }
@@ -99,6 +104,9 @@ void add_spawn(Program *program, Subject *subject, const Spawn *spawn) {
     }
     Way way = {.kept = is_kept_as_made(call) ? evidence_at("is kept across scenes by", call)
                                              : (Evidence){0}};
+    // A helper that is handed the prefab may destroy the instance too.
+    Evidence end = call.node == spawn->asked_at.node ? (Evidence){0} : end_by_maker(call);
+    way.destroyed = end.is_doubtful ? way.destroyed : end;
     size_t arguments = child_count(arguments_of(call.node));
     way.is_detached =
         (arguments == 1 || (arguments == 3 && mentions(call.node, "Quaternion rotation"))) &&
@@ -137,8 +145,7 @@ bool add_placements(Program *program, Subject *subject, const UnityFile *what) {
         if (survival == SURVIVES) {
             way.kept = evidence_at("is kept across scenes by", keeper);
         } else if (survival == MAY_SURVIVE) {
-            way.kept = way.doubt = evidence_at("may be kept across scenes by", keeper);
-            subject->presence.doubt = way.doubt;
+            way.kept = way.with_any_scene = evidence_at("may be kept across scenes by", keeper);
         }
         add_way(program, subject, way);
         Pointers copies = spawns_of_resident(program, resident);

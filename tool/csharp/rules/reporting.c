@@ -71,6 +71,15 @@ static void weigh(const Judge *judge, Spot at, const Defect *defect, Finding *fi
                                        [FATE_REPEATED] = SEVERITY_ERROR};
     const Class *object = defect->object ? defect->object : judge->class;
     Lifetime lifetime = lifetime_of(judge->program, object);
+    // A plain object may come and go many times within the life of the component that makes it,
+    // though nothing shows that the old ones are done with.
+    if (!defect->object && defect->harm == HARM_AT_DEATH && is_made_once(lifetime.fate) &&
+        !may_be_component(at.judge->class) && !in_static_member(at.node) &&
+        lifetime_of(judge->program, at.judge->class).fate == FATE_REPEATED) {
+        object = at.judge->class;
+        lifetime = lifetime_of(judge->program, object);
+        lifetime.fate = FATE_UNKNOWN;
+    }
     Frequency frequency = frequency_of_code(at, IN_THE_GAME);
     if (frequency.is_aside && lifetime.fate != FATE_UNUSED) {
         explain(judge->arena, finding, SEVERITY_NOTE,

@@ -13,9 +13,6 @@ enum {
     MAX_ONLY_CALLERS = 6,
 };
 
-// The methods in which a container for dependency injection is filled.
-#define INSTALLERS "Configure InstallBindings"
-
 #define TOOL_WORDS "Debug Debugger Cheat Cheats"
 #define TOOL_ATTRIBUTES "ContextMenu MenuItem Button ConsoleMethod ConsoleCommand"
 
@@ -78,7 +75,7 @@ static Frequency frequency_of_message(Spot method) {
         one_of(name, TICKS)
             ? child_of_kind(part_around(method.judge, method.node)->node, N_BASE_LIST)
             : NULL;
-    if ((is_component && one_of(name, FRAME_MESSAGES)) || mentions(bases, "*Tickable") ||
+    if ((is_component && one_of(name, FRAME_MESSAGES)) || mentions(bases, TICKABLES) ||
         ((modifiers & M_OVERRIDE) && one_of(name, FRAME_OVERRIDES))) {
         return starting_at(method, RATE_OFTEN, "in each frame");
     }
@@ -87,14 +84,15 @@ static Frequency frequency_of_message(Spot method) {
         frequency.doubts = 1;
         return frequency;
     }
-    if ((modifiers & M_OVERRIDE) && one_of(name, INSTALLERS " " BIRTH_MESSAGES)) {
+    if ((modifiers & M_OVERRIDE) && one_of(name, CONTAINER_INSTALLERS " " BIRTH_MESSAGES)) {
         return for_each_instance(method);
     }
     return !is_component                  ? (Frequency){0}
            : one_of(name, EVENT_MESSAGES) ? starting_at(method, RATE_ON_EVENTS, "at each event")
            : one_of(name, "OnEnable OnDisable")
                ? starting_at(method, RATE_UNKNOWN, "each time that it is enabled")
-           : one_of(name, BIRTH_MESSAGES " " DEATH_MESSAGES) || has_attribute(method.node, "Inject")
+           : one_of(name, BIRTH_MESSAGES " " DEATH_MESSAGES) ||
+                   has_attribute(method.node, INJECTION)
                ? for_each_instance(method)
                : (Frequency){0};
 }
@@ -151,7 +149,7 @@ bool has_word(const char *name, const char *words) {
     char word[32];
     while (name && *name) {
         size_t length = 1;
-        while (islower((unsigned char)name[length])) {
+        while (isalpha((unsigned char)*name) && islower((unsigned char)name[length])) {
             length++;
         }
         *append_bytes(word, name, length < sizeof word ? length : 0) = '\0';
@@ -167,9 +165,11 @@ bool has_word(const char *name, const char *words) {
 bool is_for_developers(Spot code) {
     const Node *member = member_around(code.node);
     const char *class = code.judge->class->name;
+    const char *path = part_around(code.judge, code.node)->script->file->inner;
     return codebase_of(code.judge->program)->has_scenes &&
            (has_word(class, TOOL_WORDS) || has_word(name_of(member), TOOL_WORDS) ||
-            (has_word(class, "Command Commands") && has_word(path_at(code), "Console")) ||
+            has_word(path, TOOL_WORDS) ||
+            (has_word(class, "Command Commands") && has_word(path, "Console")) ||
             (one_of(name_of(member), EDITOR_MESSAGES) && !same(name_of(member), "Reset")));
 }
 

@@ -4,6 +4,11 @@
 #include "csharp/usage/entry_points.h"
 #include "csharp/usage/settling.h"
 
+// They run a delegate at once, or once some work is done, and then forget it.
+#define ONE_TIME_TAKERS                                                                            \
+    "ForEach Select Lazy Invoke StartCoroutine Run ContinueWith Then completed Completed "         \
+    "*Complete DelayedCall"
+
 enum {
     MAX_CALLERS = 64,
     MAX_DOUBTS = 3,
@@ -279,7 +284,9 @@ static Frequency through_delegate(Frequency adding, const Link *link, Counting c
     adding.doubts += one_of(taker, "ForEach Select Invoke StartCoroutine") ? 0 : 2;
     const Node *event = event_handled_by(link->site.node);
     if (!event) {
-        adding.is_deferred |= !one_of(taker, "ForEach Select Lazy Invoke StartCoroutine");
+        const Node *parent = parent_of(link->site.node);
+        taker = is(parent, N_ASSIGN) ? name_of(child(parent, R_LEFT)) : taker;
+        adding.is_deferred |= !one_of(taker, ONE_TIME_TAKERS);
         return adding;
     }
     Frequency raising = link->event ? liveliest(&link->event->starts[counting]) : (Frequency){0};
