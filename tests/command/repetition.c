@@ -162,7 +162,7 @@ static void only_a_spawn_that_recurs_and_its_own_end_make_an_error(void **state)
         {ON_CLICK("Destroy(Instantiate(hud))"), "warning"},
         {"public void Other() { Destroy(Instantiate(hud)); }", "error"},
         {ON_START("Game.When(() => Destroy(Instantiate(hud)))"), "warning"},
-        {ON_START("Game.Load().Completed += _ => Instantiate(hud)"), "note"},
+        {ON_START("Game.Load().ContinueWith(_ => Instantiate(hud))"), "note"},
         {ON_START("Make()") "void Make() { Instantiate(hud); } void Update() { DebugAdd(); }\n"
                             "void DebugAdd() { Make(); }",
          "note"},

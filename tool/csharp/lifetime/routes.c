@@ -128,6 +128,7 @@ static void add_route(Map *map, Route route) {
     }
     if (route.load->modes & LOAD_ADDITIVE) {
         add_used(map, map->additive, route.to);
+        add_used(map, map->hosts, route.from);
     }
     PUSH(map->program->arena, &map->routes, route);
 }
@@ -226,6 +227,7 @@ Map map_of_scenes(Program *program) {
                .first = scenes->in_build.count ? place_of_scene(scenes, scenes->in_build.items[0])
                                                : scenes->all.count};
     map.additive = none(&map);
+    map.hosts = none(&map);
     map.entered = only(&map, map.first);
     EACH(load, &scenes->loads) {
         add_routes_of(&map, load);

@@ -29,6 +29,7 @@ typedef struct Map {
     size_t first; // the place of the scene that the game starts in; past the last if it is unknown
     ARRAY(Route) routes;
     SceneSet additive;
+    SceneSet hosts;   // those that add another
     SceneSet entered; // by the game's start, or by a route that is seen
 } Map;
 

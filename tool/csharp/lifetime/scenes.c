@@ -28,7 +28,7 @@ static void note_leaving(const Map *map, const Route *route, Visits *visits) {
     const Scenes *scenes = map->scenes;
     bool is_single = route->load->modes & LOAD_SINGLE;
     bool takes_all = is_single && overlap(scenes, route->from, map->additive);
-    bool takes_additive = is_single && route->is_often;
+    bool takes_additive = is_single && route->is_often && overlap(scenes, route->from, map->hosts);
     EACH_SCENE(place, scenes, scenes->used) {
         bool leaves = takes_all || (takes_additive && has_scene(map->additive, place)) ||
                       (is_single && has_scene(route->from, place)) ||
