@@ -61,20 +61,20 @@ static Role role_of(const TSTreeCursor *cursor) {
     return (Role)(roles[field] - 1);
 }
 
-static uint8_t modifier_named(const char *word) {
+static uint8_t modifier_named(const char *start, uint32_t length) {
     static const char *const words[] = {"static const", "async",           "readonly",  "abstract",
                                         "override",     "public internal", "protected", "partial"};
-    unsigned bits = 0;
     for (size_t i = 0; i < COUNT_OF(words); i++) {
-        bits |= (unsigned)one_of(word, words[i]) << i;
+        if (is_word(&(Token){start, length, .kind = T_WORD}, words[i])) {
+            return (uint8_t)(1 << i);
+        }
     }
-    return (uint8_t)bits;
+    return 0;
 }
 
-static char *text_of(const Copy *copy, TSNode node) {
-    uint32_t start = ts_node_start_byte(node);
-    start += copy->text[start] == '@';
-    return arena_text(copy->arena, copy->text + start, ts_node_end_byte(node) - start);
+static char *name_in(const Copy *copy, const char *source, size_t length) {
+    size_t mark = length && *source == '@';
+    return arena_text(copy->arena, source + mark, length - mark);
 }
 
 static void note_comment(Copy *copy, TSNode node) {
@@ -98,7 +98,53 @@ static uint32_t distance_to_member(const Copy *copy, NodeKind kind, size_t paren
     return from_parent ? from_parent + (uint32_t)(copy->count - parent) : 0;
 }
 
-// Returns whether it added a node. Modifiers and operators go into their parent instead.
+// It fills in the links to `parent`.
+static void push_node(Copy *copy, Node node, size_t parent) {
+    if (copy->count == copy->capacity) {
+        copy->capacity *= 2;
+        copy->nodes = must(realloc(copy->nodes, copy->capacity * sizeof(Node)));
+    }
+    node.up = (uint32_t)(copy->count - parent);
+    node.to_member = distance_to_member(copy, node.kind, parent);
+    if (node.kind == N_IDENTIFIER || node.kind == N_IMPLICIT_PARAMETER) {
+        node.text = name_in(copy, node.source, node.length);
+    }
+    copy->nodes[copy->count++] = node;
+}
+
+// Parts the names that `respell` has joined, into the accesses that the parser would have made.
+static void push_names(Copy *copy, Node node, size_t parent) {
+    const char *dot = memchr(node.source, '.', node.length);
+    if (!dot) {
+        push_node(copy, node, parent);
+        return;
+    }
+    uint32_t dots = 0;
+    for (const char *at = node.source + node.length; at > node.source;) {
+        dots += *--at == '.';
+        dot = dots == 1 && *at == '.' ? at : dot;
+    }
+    size_t access = copy->count;
+    Node left = {.source = node.source,
+                 .length = (uint32_t)(dot - node.source),
+                 .line = node.line,
+                 .size = 1,
+                 .kind = N_IDENTIFIER};
+    Node right = {.source = dot + 1,
+                  .length = node.length - left.length - 1,
+                  .line = node.line,
+                  .size = 1,
+                  .kind = N_IDENTIFIER,
+                  .role = R_NAME};
+    node.kind = N_MEMBER;
+    node.size = 2 * dots + 1;
+    push_node(copy, node, parent);
+    push_names(copy, left, access);
+    push_node(copy, right, access);
+}
+
+// Returns whether it added a node that may have children. Modifiers and operators go into their
+// parent instead.
 static bool add_node(Copy *copy, const TSTreeCursor *cursor, size_t parent) {
     TSNode node = ts_tree_cursor_current_node(cursor);
     NodeKind kind = kind_of(node);
@@ -107,7 +153,9 @@ static bool add_node(Copy *copy, const TSTreeCursor *cursor, size_t parent) {
         return false;
     }
     if (kind == N_MODIFIER) {
-        copy->nodes[parent].modifiers |= modifier_named(text_of(copy, node));
+        copy->nodes[parent].modifiers |=
+            modifier_named(copy->text + ts_node_start_byte(node),
+                           ts_node_end_byte(node) - ts_node_start_byte(node));
         return false;
     }
     if (kind == N_OTHER && copy->count && !ts_node_is_named(node)) {
@@ -116,31 +164,28 @@ static bool add_node(Copy *copy, const TSTreeCursor *cursor, size_t parent) {
         }
         return false;
     }
-    if (copy->count == copy->capacity) {
-        copy->capacity *= 2;
-        copy->nodes = must(realloc(copy->nodes, copy->capacity * sizeof(Node)));
-    }
     uint32_t start = ts_node_start_byte(node);
-    copy->nodes[copy->count] = (Node){
-        .text = kind == N_IDENTIFIER || kind == N_IMPLICIT_PARAMETER ? text_of(copy, node) : NULL,
-        .source = copy->text + start,
-        .length = ts_node_end_byte(node) - start,
-        .line = ts_node_start_point(node).row + 1,
-        .size = 1,
-        .up = (uint32_t)(copy->count - parent),
-        .to_member = distance_to_member(copy, kind, parent),
-        .kind = (uint8_t)kind,
-        .role = (uint8_t)role_of(cursor)};
-    copy->count++;
-    return true;
+    Node made = {.source = copy->text + start,
+                 .length = ts_node_end_byte(node) - start,
+                 .line = ts_node_start_point(node).row + 1,
+                 .size = 1,
+                 .kind = (uint8_t)kind,
+                 .role = (uint8_t)role_of(cursor)};
+    // Only an attribute's name can have dots.
+    if (kind == N_IDENTIFIER &&
+        (made.role != R_NAME || is(parent_of(&copy->nodes[parent]), N_ATTRIBUTES))) {
+        push_names(copy, made, parent);
+    } else {
+        push_node(copy, made, parent);
+    }
+    return kind != N_IDENTIFIER && kind != N_IMPLICIT_PARAMETER;
 }
 
 // False if it is nested too deeply.
 static bool copy_tree(Copy *copy, TSTreeCursor *cursor) {
     size_t parent = 0;
     for (size_t depth = 0;;) {
-        if (add_node(copy, cursor, parent) && !copy->nodes[copy->count - 1].text &&
-            ts_tree_cursor_goto_first_child(cursor)) {
+        if (add_node(copy, cursor, parent) && ts_tree_cursor_goto_first_child(cursor)) {
             parent = copy->count - 1;
             if (++depth > MAX_SYNTAX_DEPTH) {
                 return false;

@@ -2,6 +2,10 @@
 
 #include "base/text.h"
 
+enum {
+    MOST_JOINED = 8
+};
+
 // Whether a modifier such as "partial" stands where only a name can.
 static bool is_modifier_as_name(const Token *token) {
     const Token *next = token + 1;
@@ -133,6 +137,28 @@ static void respell_dereference(const Token *star, char *at) {
     }
 }
 
+static bool is_joinable(const Token *word) {
+    return word->kind == T_WORD && *word->start != '@' && !is_word(word, "this base");
+}
+
+// The parser weighs "a.b.c" both as a type and as a value, which is a fifth of all its work, so it
+// gets "a_b_c". This is kept to places where one name would be read just as they are.
+static void join_names(const Token *first, char *at) {
+    const Token *before = first - 1;
+    if (first[1].mark != '.' || !is_joinable(first) || is_word(first, "true false null default") ||
+        !((is_mark(before, ";{}(,=!&|+-[") || is_word(before, "return new else")) ||
+          (before->mark == '>' && before[-1].mark == '='))) {
+        return;
+    }
+    for (const Token *dot = first + 1;
+         (dot - first) / 2 < MOST_JOINED && dot->mark == '.' && is_joinable(dot + 1) &&
+         dot[1].start == end_of(dot - 1) + 1 && !is_mark(dot + 2, "<:") &&
+         !(dot[2].mark == '=' && dot[3].mark == '>');
+         dot += 2) {
+        at[dot->start - first->start] = '_';
+    }
+}
+
 char *respell(Arena *arena, const char *text, const Tokens *tokens) {
     char *copy = arena_string(arena, text);
     for (const Token *token = tokens->items; token <= tokens->items + tokens->count; token++) {
@@ -144,6 +170,7 @@ char *respell(Arena *arena, const char *text, const Tokens *tokens) {
             respell_literal(token, at);
         } else if (token->kind == T_WORD) {
             respell_word(token, at);
+            join_names(token, at);
         } else if (token->mark == ')' && *at == ':') {
             blank(at, token->length - 1);
         } else if (token->mark == '*' && token[1].mark == '(' && is_dereference(token)) {

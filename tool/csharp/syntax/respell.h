@@ -1,5 +1,5 @@
-// Respells valid C# that the grammar stumbles on. Nothing moves, so names and messages can still
-// come from the text as it was written.
+// Respells valid C# that the grammar stumbles on, or is slow over. Nothing moves, so names and
+// messages can still come from the text as it was written.
 #ifndef TOOL_RESPELL_H
 #define TOOL_RESPELL_H
 
