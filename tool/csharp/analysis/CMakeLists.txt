@@ -9,6 +9,7 @@ target_sources(weir_tool PRIVATE
   copies.c
   coverage.c
   emptying.c
+  endless.c
   escapes.c
   flow.c
   guards.c
@@ -29,6 +30,7 @@ target_sources(weir_tool PRIVATE
   removals.c
   repeats.c
   results.c
+  resuming.c
   running.c
   sources.c
   stale_fields.c

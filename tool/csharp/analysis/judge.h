@@ -335,7 +335,7 @@ bool is_component(const Class *class);
 // The same, in any build.
 bool is_ever_component(Class *class);
 
-// rules/await_unguarded.c
+// endless.c
 
 // Whether a loop is a for with a comparison and a step.
 bool counts_to_its_end(const Node *loop);

@@ -21,6 +21,37 @@ bool is_unknown_task(const Judge *judge, const Node *call);
 // What an await is given, without the calls that only adapt it.
 const Node *awaited_by(const Judge *judge, const Node *await);
 
+// resuming.c
+
+// A use of one of the component's Unity objects, with no guard since an await.
+typedef struct LateUse {
+    const Node *await; // or a stream that never ends, or a call that polls and is not awaited
+    const Node *use;
+    bool is_polled;      // the use is in a condition that is called each frame
+    bool is_in_a_helper; // and not in the function that awaits
+} LateUse;
+
+typedef struct Resumptions {
+    ARRAY(LateUse) unguarded;
+    Nodes guards;
+} Resumptions;
+
+Resumptions follow_awaits(Judge *judge);
+
+// endless.c
+
+// Whether a statement or a block ends in a return, a throw, a break or a continue.
+bool exits(const Node *statement);
+
+// The loop around a node, within its function, that does not count to its end; or NULL.
+const Node *open_loop_around(const Node *node);
+
+// Whether a call throws once the component has gone.
+bool throws_if_gone(const Judge *judge, const Node *call);
+
+// Whether an await never resumes once the component has gone.
+bool ends_with_component(const Judge *judge, const Node *await);
+
 // catching.c
 
 // Whether a function catches errors, and awaits nothing that can fail outside a try that does.
