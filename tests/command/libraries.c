@@ -152,6 +152,96 @@ static void a_scene_seldom_goes_during_a_wait_that_is_not_a_delay(void **state) 
     put_asset("Hud.cs", TEXT("%s Task.Delay(3000); transform.Rotate(); } }", hud));
     verify("");
     assert_query(FINDINGS, "await-unguarded warning");
+    put_asset("UniTask.cs", "namespace Cysharp.Threading.Tasks { struct UniTask {\n"
+                            "public static UniTask Delay(int time) { return default; } } }");
+    put_asset("Hud.cs",
+              TEXT("using Cysharp.Threading.Tasks; %s UniTask.Delay(3000); transform.Rotate(); } }",
+                   hud));
+    verify("");
+    assert_query(FINDINGS, "await-unguarded warning");
+}
+
+static void a_short_delay_matters_if_the_object_can_end_itself_meanwhile(void **state) {
+#define FADES "async void Start() { await Task.Delay(900); transform.Rotate(); }"
+    put_asset("Gun.cs",
+              "class Gun : MonoBehaviour { void Update() { HudMaker.Flash(gameObject); } }");
+    put_prefab("Town.unity",
+               TEXT("%s%s", object(100, 0, "Gun"), behaviour(102, 100, guid_of("Gun.cs"), "")));
+    assert_each_is_noted(FADES,
+                         "async void Start() { await Task.Delay(900); Destroy(gameObject); }",
+                         "async void Start() { while (true) { await Task.Yield(); if (Game.Ready) "
+                         "break; } transform.Rotate(); }");
+    assert_each_raises(
+        "await-unguarded", FADES " void OnTriggerEnter() { Destroy(gameObject); }",
+        "async void Start() { for (int i = 9; i > 0; i--) { await Task.Delay(900); "
+        "transform.Rotate(); } }",
+        "async void Start() { while (Application.isPlaying) { await Task.Yield(); "
+        "transform.Rotate(); } }",
+        "async void Start() { var body = transform; await Task.Delay(2000); body.Rotate(); }");
+}
+
+static void a_wait_for_its_own_button_ends_with_the_component(void **state) {
+    assert_each_is_clean(
+        "public Button ok; async void Start() { await ok.OnClickAsync(); transform.Rotate(); }",
+        "async void Start() { await this.GetAsyncTriggerEnterTrigger().OnTriggerEnterAsync(); "
+        "transform.Rotate(); }");
+    assert_each_raises("await-unguarded",
+                       "async void Start() { await Server.OnReadyAsync(); transform.Rotate(); }");
+}
+
+static void each_start_of_a_loop_adds_to_the_last(void **state) {
+#define HIDES " public void Hide() { gameObject.SetActive(false); }"
+    assert_each_raises("tween-leak", "void OnEnable() { " SPIN ".SetLink(gameObject); }" HIDES,
+                       "Tween spin; void OnEnable() { spin = " SPIN
+                       "; } void OnDestroy() { spin.Kill(); }" HIDES,
+                       "void OnMouseDown() { " SPIN "; }");
+    assert_contains(MESSAGES, "each run of OnMouseDown starts one more");
+    assert_each_is_clean(
+        "void OnEnable() { " SPIN ".SetLink(gameObject); }",
+        "void OnEnable() { " SPIN ".SetLink(gameObject, LinkBehaviour.KillOnDisable); }" HIDES,
+        "void OnEnable() { transform.DOKill(); " SPIN ".SetLink(gameObject); }" HIDES);
+}
+
+static void safe_mode_ends_a_loop_whose_target_has_gone(void **state) {
+    put_asset("Resources/DOTweenSettings.asset",
+              "%YAML 1.1\r\nMonoBehaviour:\r\n  useSafeMode: 1\r\n");
+    assert_each_is_noted("void Start() { " SPIN "; }");
+    assert_each_raises("tween-leak",
+                       "void Start() { DOVirtual.DelayedCall(1, Show).SetLoops(-1); }",
+                       "void Start() { transform.DOScale(2, 1).SetAutoKill(false); }");
+    put_asset("Resources/DOTweenSettings.asset", "%YAML 1.1\nMonoBehaviour:\n  useSafeMode: 0\n");
+    assert_judged("void Start() { " SPIN "; }", "tween-leak error");
+}
+
+static void a_tween_or_a_load_is_followed_out_of_its_helper(void **state) {
+    put_asset("Kit.cs",
+              "static class Kit { public static Tween Bob(this Transform t) => t.DOMoveY(1, "
+              "1).SetLoops(-1);\n"
+              "public static void Blink(Transform t) { t.DOScale(0, 1).SetLoops(-1); }\n"
+              "public static Tween Glow(Light l) => l.DOIntensity(0, "
+              "1).SetLoops(-1).SetLink(l.gameObject);\n"
+              "public static AsyncOperationHandle<GameObject> Fetch() => " LOAD "; }\n"
+              "class Skin { AsyncOperationHandle load; public Skin() { load = " LOAD "; }\n"
+              "public void Dispose() { load.Release(); } }");
+    assert_each_raises("tween-leak", "void Start() { transform.Bob(); }",
+                       "void Start() { Kit.Blink(transform); }");
+    assert_each_raises("asset-unreleased", "void Start() { Kit.Fetch(); }",
+                       "Skin skin = new Skin();");
+    assert_each_is_clean(
+        "void Start() { transform.Bob().SetLink(gameObject); }",
+        "void Start() { Kit.Blink(transform); } void OnDestroy() { transform.DOKill(); }",
+        "public Light lamp; void Start() { Kit.Glow(lamp); }",
+        "AsyncOperationHandle load; void Start() { load = Kit.Fetch(); } void OnDestroy() { "
+        "load.Release(); }",
+        "Skin skin = new Skin(); void OnDestroy() { skin.Dispose(); }");
+}
+
+static void a_handle_that_each_event_replaces_is_lost(void **state) {
+#define KEEPS                                                                                      \
+    "AsyncOperationHandle load; void OnDestroy() { load.Release(); } void OnMouseDown() { "
+    assert_each_raises("asset-unreleased", KEEPS "load = " LOAD "; }");
+    assert_each_is_clean(KEEPS "if (load.IsValid()) load.Release(); load = " LOAD "; }",
+                         KEEPS "if (!load.IsValid()) load = " LOAD "; }");
 }
 
 static void a_static_helper_can_be_the_guard(void **state) {
@@ -231,6 +321,12 @@ int main(void) {
         TEST(a_wait_for_a_frame_or_a_flag_is_a_note),
         TEST(a_short_wait_is_a_note),
         TEST(a_scene_seldom_goes_during_a_wait_that_is_not_a_delay),
+        TEST(a_short_delay_matters_if_the_object_can_end_itself_meanwhile),
+        TEST(a_wait_for_its_own_button_ends_with_the_component),
+        TEST(each_start_of_a_loop_adds_to_the_last),
+        TEST(safe_mode_ends_a_loop_whose_target_has_gone),
+        TEST(a_tween_or_a_load_is_followed_out_of_its_helper),
+        TEST(a_handle_that_each_event_replaces_is_lost),
         TEST(a_static_helper_can_be_the_guard),
         TEST(an_awaited_helper_that_throws_is_a_guard),
         TEST(a_wait_in_another_class_is_a_note),

@@ -152,6 +152,21 @@ static void a_publisher_that_comes_and_goes_is_a_note(void **state) {
                          "[Inject] Coin coin; void Start() { coin.Taken += Show; }");
 }
 
+static void a_kind_of_unity_event_lives_as_its_holder_does(void **state) {
+    const char *listens = "void Start() { FindObjectOfType<Vault>().rang.AddListener(Show); }";
+    put_asset("Bell.cs", "[Serializable] class Bell : UnityEvent<int> {}");
+    put_level("", "public Bell rang;");
+    assert_string_equal(judge_desk(listens), "note");
+    put_level(KEPT, "public Bell rang;");
+    assert_string_equal(judge_desk(listens), "error");
+}
+
+static void a_condition_may_leave_out_the_instances_that_go(void **state) {
+    assert_judged("public bool isPlayer; void Start() { if (isPlayer) Game.Over += Show; }",
+                  "event-leak warning");
+    assert_judged("void Start() { if (Game.Main != null) Game.Over += Show; }", "event-leak error");
+}
+
 static void calls_of_a_base_method_are_no_repeat(void **state) {
     put_asset("Hats.cs", "class Cap : Hud { public override void Fit() { base.Fit(); } }\n"
                          "class Fez : Hud { public override void Fit() { base.Fit(); } }");
@@ -173,6 +188,8 @@ int main(void) {
         TEST(a_copy_of_an_asset_goes_with_its_maker),
         TEST(an_operator_with_a_timer_keeps_its_subscriber),
         TEST(a_publisher_that_comes_and_goes_is_a_note),
+        TEST(a_kind_of_unity_event_lives_as_its_holder_does),
+        TEST(a_condition_may_leave_out_the_instances_that_go),
         TEST(calls_of_a_base_method_are_no_repeat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

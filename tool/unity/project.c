@@ -75,12 +75,10 @@ void project_obstacle(Project *project, Obstacle obstacle) {
     project_error(project, obstacle.path, obstacle.fault);
 }
 
-const char *project_setting(const Project *project, const char *file, const char *key) {
+const char *project_field(const Project *project, const char *path, const char *key) {
     Arena *arena = project->arena;
     FileBytes text;
-    if (read_text(arena_printf(arena, "%s/ProjectSettings/%s", project->root, file), MAX_META_BYTES,
-                  &text)
-            .cause) {
+    if (read_text(project_path(arena, project, path), MAX_META_BYTES, &text).cause) {
         return NULL;
     }
     const char *label = arena_printf(arena, "%s: ", key);
@@ -89,6 +87,10 @@ const char *project_setting(const Project *project, const char *file, const char
     const char *value = found ? arena_text(arena, found, strcspn(found, "\r\n")) : NULL;
     free(text.bytes);
     return value;
+}
+
+const char *project_setting(const Project *project, const char *file, const char *key) {
+    return project_field(project, arena_printf(project->arena, "ProjectSettings/%s", file), key);
 }
 
 // The names that Unity itself ignores.

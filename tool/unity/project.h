@@ -103,7 +103,10 @@ void project_error(Project *project, const char *path, Fault fault);
 
 void project_obstacle(Project *project, Obstacle obstacle);
 
-// The value of a field in a file of the ProjectSettings folder, or NULL.
+// The value of a field in a small file of the project, or NULL.
+const char *project_field(const Project *project, const char *path, const char *key);
+
+// The same for a file of the ProjectSettings folder.
 const char *project_setting(const Project *project, const char *file, const char *key);
 
 // Reads 32 hex digits. Gives an empty GUID for anything else.

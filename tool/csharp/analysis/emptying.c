@@ -2,6 +2,7 @@
 #include "csharp/analysis/keepers.h"
 #include "csharp/analysis/known.h"
 #include "csharp/analysis/running.h"
+#include "csharp/usage/frequency.h"
 
 #define FRAME_METHODS "Update FixedUpdate LateUpdate Tick"
 #define HANDLER_TYPES DELEGATE_TYPES " *Handler *Callback *Delegate *Listener *Observer"
@@ -93,7 +94,9 @@ static Emptying judge_removal(Judge *judge, const Node *removal, const Member *m
         return EMPTIED_ON_REQUEST;
     }
     bool is_owners_turn = one_of(method, "Awake OnEnable Start OnDisable OnDestroy Dispose") ||
-                          !child(member_around(removal), R_RETURNS);
+                          !child(member_around(removal), R_RETURNS) ||
+                          (!is_static(member) && judge->class == member->part->whole &&
+                           runs_only_from((Spot){judge, removal}, "new Awake Start"));
     if (takes_all && is_owners_turn && is(member_around(removal), N_METHOD)) {
         return !is_static(member) && judge->class == member->part->whole ? EMPTIED_NEVER
                : may_be_component(judge->class)                          ? EMPTIED_WITH_OWNER

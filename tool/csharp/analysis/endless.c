@@ -26,6 +26,12 @@ bool ends_with_component(const Judge *judge, const Node *await) {
     Nodes values =
         bind(judge, awaited).local ? values_of(judge, bind(judge, awaited), false) : (Nodes){0};
     awaited = values.count == 1 ? values.items[0] : awaited;
+    if (one_of(name_of(awaited), EVENT_WAITS) && is(awaited, N_CALL) && !argument_of(awaited, 0) &&
+        receiver_of(awaited) && !callees_of(judge, awaited).count) {
+        const Node *root = root_of(awaited);
+        return is(root, N_THIS) || is(root, N_CALL) ||
+               type_of(judge, receiver_of(awaited)).is_engine;
+    }
     // Given the component, UniTask waits in a coroutine of its.
     return (is_given_lifetime_token(judge, awaited) &&
             !same(name_of(awaited), CANCELLATION_SUPPRESSOR)) ||

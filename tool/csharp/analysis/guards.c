@@ -14,7 +14,8 @@ static bool is_local_for_own_part(const Judge *judge, Binding local) {
         values.count == 1 && is(values.items[0], N_CALL) && !receiver_of(values.items[0])
             ? values.items[0]
             : NULL;
-    return one_of(name_of(call), "GetComponent GetComponentInChildren") ||
+    return (values.count == 1 && is_inherited(judge, values.items[0], "transform gameObject")) ||
+           one_of(name_of(call), "GetComponent GetComponentInChildren") ||
            (same(name_of(call), "Instantiate") &&
             is_inherited(judge, argument_of(call, 1), "transform"));
 }

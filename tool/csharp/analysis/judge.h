@@ -29,6 +29,7 @@ typedef struct Judge {
     Component *result;
     bool has_lifetime_api;
     Table kept_statics; // what static-retention has found of each static member
+    Pointers objects;   // those that go with it, once they are asked for
 } Judge;
 
 // An expression, and the judge that it is seen by.

@@ -53,14 +53,18 @@ static Spot step_back(Spot at) {
     return (Spot){judge, source_of_variable(judge, binding)};
 }
 
+// A subclass of UnityEvent has a base with no source too, but it is only a part of its holder.
 static bool is_unity_object(const Class *class) {
-    return class && (class->traits & (TRAIT_COMPONENT | TRAIT_ASSET | TRAIT_UNKNOWN_BASE));
+    return class && (class->traits & (TRAIT_COMPONENT | TRAIT_ASSET | TRAIT_UNKNOWN_BASE)) &&
+           !mentions(child_of_kind(class->parts.items[class->parts.count - 1]->node, N_BASE_LIST),
+                     "UnityEvent");
 }
 
 // A static member of a plain type that the game sets afresh does not last.
 static bool is_lasting_member(const Judge *judge, const Member *member) {
     return is_static(member) && !is_method(member) &&
-           emptier_of(judge, member).how <= EMPTIED_ON_REQUEST;
+           ((member->declaration->modifiers & M_READONLY) ||
+            emptier_of(judge, member).how <= EMPTIED_ON_REQUEST);
 }
 
 // Whether the function that uses a member has just put a new object in it.

@@ -46,8 +46,11 @@
 // one of them is an extension.
 #define HIERARCHY_METHODS                                                                          \
     "SetActive AddComponent *Message* Find GetChild *Sibling* DetachChildren Translate Rotate* "   \
-    "Transform* InverseTransform* *PositionAndRotation Get*Corners SetSizeWithCurrentAnchors "     \
+    "Transform* InverseTransform* *PositionAndRotation GetLocalCorners GetWorldCorners "           \
+    "SetSizeWithCurrentAnchors "                                                                   \
     "SetInsetAndSizeFromParentEdge ForceUpdateRectTransforms GetEnumerator GetComponent*"
+
+#define OBJECT_FINDERS "FindObjectOfType FindAnyObjectByType FindFirstObjectByType"
 
 // Asked the same question again, these give the same object.
 #define LOOKUPS "GetComponent* TryGetComponent TryGetValue FindAction FindActionMap"

@@ -1,6 +1,6 @@
 // All that weir knows of libraries, from their own docs. To teach it another, add to this file.
-// Each string is a list of names, in which * stands for any letters. libraries.h has the look-ups,
-// and known.h has the engine's own facts.
+// Each string is a list of names. A * at either end stands for any letters. libraries.h has the
+// look-ups, and known.h has the engine's own facts.
 #ifndef TOOL_LIBRARY_TABLE_H
 #define TOOL_LIBRARY_TABLE_H
 
@@ -20,12 +20,20 @@
 #define BAG_TYPE "DisposableBag"          // it holds subscriptions, and needs no "new"
 #define OWNER_TIE "AddTo"
 #define VALUE_TWEENS "DOScale* DOFade DOColor DOFillAmount" // they set properties of the engine's
+#define REPEATER "Repeat"
+#define VALUE_WATCHER "EveryValueChanged" // it polls its argument for as long as that lives
+#define TASK_DROPPER "Forget"
+#define TWEEN_FACTORIES "DOTween DOVirtual" // their tweens have no target
+#define TWEEN_CAREGIVERS "SetLink SetId SetTarget"
+#define TWEEN_SETTINGS "DOTweenSettings.asset"
+#define TWEEN_SAFE_MODE "useSafeMode"
 
 // UniTask
 #define LIBRARY_TASK "UniTask"
 #define LIBRARY_RUNNERS "RunOnThreadPool"
 #define DESTROY_TOKEN_GETTER "GetCancellationTokenOnDestroy"
 #define CANCELLATION_SUPPRESSOR "SuppressCancellationThrow"
+#define EVENT_WAITS "On*" // for a button or a trigger. They are cancelled as that is destroyed.
 #define COROUTINE_WAITS "WaitForEndOfFrame" // given a component, they wait in a coroutine of its
 
 // Addressables and Localization
@@ -101,7 +109,7 @@ static const KnownCall library_table[] = {
      .purposes = STREAMS_FOR_EVER},
     {STREAM_FACTORIES, "Timer TimerFrame", .purposes = STREAMS_A_TIMER},
     {STREAM_FACTORIES, "FromEvent FromEventHandler FromEventPattern", .purposes = STREAMS_AN_EVENT},
-    {ANY_TYPE, "Merge CombineLatest", .purposes = JOINS_STREAMS | PASSES_STREAM_ON},
+    {ANY_TYPE, "Merge CombineLatest Zip ZipLatest", .purposes = JOINS_STREAMS | PASSES_STREAM_ON},
     {ANY_TYPE,
      "Where* Select* Skip* Throttle* Debounce* Distinct* Buffer Chunk* Batch* Sample* Delay* Do "
      "DoOn* Scan Pairwise Index Timestamp OfType Cast Share Publish RefCount StartWith Prepend "
@@ -111,6 +119,9 @@ static const KnownCall library_table[] = {
     {"MessageBroker AsyncMessageBroker", "Default", .purposes = IS_SHARED},
     {ANY_TYPE, "Dispose", .purposes = ENDS_ITS_RECEIVER | DISABLES_ACTIONS},
     {ANY_TYPE, "AddTo RegisterTo", .purposes = TIES_TO_OWNER},
+
+    {"CancellationToken", "Register UnsafeRegister RegisterWithoutCaptureExecutionContext",
+     .purposes = SUBSCRIBES},
 
     // UniTask, with the waits of .NET and Unity that it mirrors
     {"UniTask", "WaitUntil WaitWhile WaitUntilValueChanged", .purposes = POLLS},
@@ -136,7 +147,7 @@ static const KnownCall library_table[] = {
      "SetAs SetAutoKill SetDelay SetEase SetId SetInverted SetLoops SetLookAt SetOptions "
      "SetRecyclable SetRelative SetSpeedBased SetTarget SetUpdate From OnComplete OnKill OnPause "
      "OnPlay OnRewind OnStart OnStepComplete OnUpdate OnWaypointChange Append* Prepend* Insert* "
-     "Join* Play* Pause TogglePause Restart Rewind SmoothRewind Flip Goto Complete Change*Value* "
+     "Join* Play* Pause TogglePause Restart Rewind SmoothRewind Flip Goto Complete Change* "
      "IsActive IsPlaying IsComplete Elapsed* Duration timeScale active",
      .purposes = CONTROLS_A_TWEEN},
     {"DOTween", "Sequence", .purposes = STARTS_A_SEQUENCE | NAMES_A_TWEEN},

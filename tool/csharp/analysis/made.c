@@ -139,6 +139,9 @@ static bool can_run(const Judge *judge, const Node *node) {
 }
 
 Pointers objects_going_with(Judge *component) {
+    if (component->objects.count) {
+        return component->objects;
+    }
     Listing listing = {0};
     PUSH(component->arena, &listing.objects, component);
     for (size_t i = 0; i < listing.objects.count; i++) {
@@ -162,5 +165,5 @@ Pointers objects_going_with(Judge *component) {
             }
         }
     }
-    return listing.objects;
+    return component->objects = listing.objects;
 }

@@ -142,7 +142,10 @@ static Origin trace_member(Question *question, Judge *judge, const Member *membe
         has_attribute(member->declaration, INJECTIONS)) {
         return ORIGIN_SHARED;
     }
-    Nodes values = values_of(judge, binding_of(member), true);
+    // What is given to the Add of an asset or a component says nothing of where that comes from.
+    const Class *class = type_written(judge, member->part, member->type).class;
+    bool is_unity_object = class && (class->traits & (TRAIT_ASSET | TRAIT_COMPONENT));
+    Nodes values = values_of(judge, binding_of(member), !is_unity_object);
     Origin origin =
         values.count ? trace_all(question, judge, values) : trace_unset_member(judge, member);
     // The Inspector overwrites an initial value, and code often only fills in what it left empty.

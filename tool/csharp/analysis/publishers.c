@@ -49,7 +49,9 @@ static bool ticks_for_ever(const Judge *judge, const Node *call) {
 
 static bool is_driven_by_library(const Judge *judge, const Node *source) {
     return serves(judge, source, STREAMS_FOR_EVER) || ticks_for_ever(judge, source) ||
-           (serves(judge, source, STREAMS_A_TIMER) && has_a_period(judge, source));
+           (serves(judge, source, STREAMS_A_TIMER) && has_a_period(judge, source)) ||
+           (is(source, N_CALL) && same(name_of(source), REPEATER) && !argument_of(source, 0) &&
+            serves(judge, receiver_of(source), STREAMS_A_TIMER));
 }
 
 static const Node *event_added_to(const Node *code) {
@@ -115,12 +117,16 @@ static const Node *trace_stream(Judge *judge, const Node *stream, int depth) {
         }
         return longest;
     }
+    if (same(name_of(stream), VALUE_WATCHER) &&
+        one_of(name_of(receiver_of(stream)), STREAM_FACTORIES)) {
+        return argument_of(stream, 0);
+    }
     if (serves(judge, stream, STREAMS_AN_EVENT)) {
         return event_added_to(arguments_of(stream));
     }
     // Any other operator may end it, as Take and First do.
     return is_driven_by_library(judge, stream) || is_projects_getter(judge, stream) ||
-                   one_of(name_of(stream), "Get* Resolve Find*Object*Type")
+                   one_of(name_of(stream), "Get* Resolve " OBJECT_FINDERS)
                ? stream
                : NULL;
 }

@@ -56,8 +56,7 @@ static Spot find_switching(Judge *judge) {
     return (Spot){0};
 }
 
-// Whether an expression gives the same object for as long as the judge's own lives.
-static bool is_steady(const Judge *judge, const Node *expression) {
+bool is_steady(const Judge *judge, const Node *expression) {
     for (const Node *link = expression; link; link = receiver_of(link)) {
         if (is(link, N_ELEMENT) || (is(link, N_CALL) && !one_of(name_of(link), LOOKUPS) &&
                                     !may_serve(name_of(link), ~0U))) {
@@ -143,11 +142,19 @@ static Spot find_rerun(Judge *judge, const Node *node, int depth) {
                : (Spot){0};
 }
 
+Spot rerun_of(Judge *judge, const Node *node) {
+    return find_rerun(judge, node, 0);
+}
+
 Repetition repetition_of(Judge *judge, const Subscription *subscription, const Removals *removals) {
     const Node *node = subscription->node;
     const char *function = name_of(function_around(node));
-    if (judge->caller || subscription->manner == BY_METHOD || removals->is_handed_on ||
-        one_of(function, "Awake Start") || !is_steady(judge, subscription->event)) {
+    const Node *tie = call_made_on(node);
+    bool ends_only_with_it =
+        same(name_of(tie), OWNER_TIE) && is_component_itself(judge, argument_of(tie, 0));
+    if (judge->caller || subscription->manner == BY_METHOD ||
+        (removals->is_handed_on && !ends_only_with_it) || one_of(function, "Awake Start") ||
+        !is_steady(judge, subscription->event)) {
         return (Repetition){0};
     }
     EACH(removal, &removals->nodes) {
@@ -161,7 +168,8 @@ Repetition repetition_of(Judge *judge, const Subscription *subscription, const R
         (subscription->manner == BY_LIBRARY && !source_of_stream(judge, subscription->event))) {
         return (Repetition){0};
     }
-    return (Repetition){is_at_each_enabling, find_rerun(judge, node, 0)};
+    Spot rerun = rerun_of(judge, node);
+    return (Repetition){is_at_each_enabling && (rerun.node || !ends_only_with_it), rerun};
 }
 
 const Node *self_destruction_in(const Judge *judge, const Node *method) {

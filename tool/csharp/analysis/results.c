@@ -98,6 +98,7 @@ static const Node *collection_filled_by(Judge *judge, const Node *call) {
 
 Disposal disposal_of(Judge *judge, const Node *call) {
     const Node *last = past_settings(call);
+    last = same(name_of(call_made_on(last)), TASK_DROPPER) ? call_made_on(last) : last;
     const Node *parent = parent_of(last);
     const Node *target = destination_of(last);
     if (call_made_on(last)) {

@@ -5,7 +5,8 @@
 #include "csharp/analysis/waits.h"
 
 #define OWN_UNITY_MEMBERS                                                                          \
-    "gameObject transform enabled GetComponent* TryGetComponent StartCoroutine StopCoroutine "     \
+    "gameObject transform enabled Invoke InvokeRepeating GetComponent* TryGetComponent "           \
+    "StartCoroutine StopCoroutine "                                                                \
     "StopAllCoroutines"
 
 enum {

@@ -21,6 +21,9 @@ bool is_newly_made(const Judge *judge, const Node *expression);
 // The calls with one Purpose in the project's own code.
 const Spots *library_calls(const Judge *judge, unsigned purpose);
 
+// One of those in the project's only method that a call can run, as seen from that call; or none.
+Spot library_call_behind(Judge *judge, const Node *call, unsigned purpose);
+
 // running.c
 
 // False if nothing in the game leads to a node before it quits. For a judge that was entered at a

@@ -71,6 +71,12 @@ typedef struct Repetition {
 
 Repetition repetition_of(Judge *judge, const Subscription *subscription, const Removals *removals);
 
+// What shows that a node surely runs more than once for one object, or none.
+Spot rerun_of(Judge *judge, const Node *node);
+
+// Whether an expression gives the same object for as long as the judge's own lives.
+bool is_steady(const Judge *judge, const Node *expression);
+
 // Where a method, or with NULL any but Awake, destroys the component; or NULL.
 const Node *self_destruction_in(const Judge *judge, const Node *method);
 

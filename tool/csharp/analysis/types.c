@@ -100,7 +100,7 @@ static Type type_of_unseen_call(const Judge *judge, const Node *call, Type outer
         return type_written(judge, here, child(first, R_TYPE));
     }
     return last_type_argument(call + 1) &&
-                   one_of(name, "GetComponent* AddComponent Find*Object*Type Request")
+                   one_of(name, "GetComponent* AddComponent Request " OBJECT_FINDERS)
                ? type_written(judge, here, last_type_argument(call + 1))
            : outer.is_engine && one_of(name, "GetChild Find") ? engine_type("Transform")
                                                               : (Type){0};
@@ -112,7 +112,7 @@ static Type type_of_unseen_member(const char *name, Type outer) {
     if (one_of(name, "gameObject transform")) {
         return engine_type(same(name, "transform") ? "Transform" : "GameObject");
     }
-    if (same(name, "destroyCancellationToken") ||
+    if (one_of(name, "destroyCancellationToken exitCancellationToken") ||
         (same(name, "Token") && one_of(outer.name, SCOPE_TYPE " CancellationTokenSource"))) {
         return (Type){.name = "CancellationToken"};
     }

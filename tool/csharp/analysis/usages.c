@@ -116,6 +116,38 @@ const Spots *library_calls(const Judge *judge, unsigned purpose) {
     return sites;
 }
 
+// Of Spot, by the name of the method that each is in.
+static const Table *library_calls_by_method(const Judge *judge, unsigned purpose) {
+    Table *known = &judge->program->cache->library_calls_by_method;
+    Table *methods = table_get(known, names_for(purpose));
+    if (!methods) {
+        methods = NEW(judge->arena, Table);
+        table_add(judge->arena, known, names_for(purpose), methods);
+        const Spots *sites = library_calls(judge, purpose);
+        EACH(site, sites) {
+            const Node *method = function_around(site->node);
+            if (is(method, N_METHOD) && name_of(method)) {
+                table_add(judge->arena, methods, name_of(method), site);
+            }
+        }
+    }
+    return methods;
+}
+
+Spot library_call_behind(Judge *judge, const Node *call, unsigned purpose) {
+    const Pointers *sites = table_all(library_calls_by_method(judge, purpose), name_of(call));
+    Callees callees =
+        sites->count && sites->count <= MAX_FILES ? callees_of(judge, call) : (Callees){0};
+    for (size_t i = 0; callees.count == 1 && i < sites->count; i++) {
+        const Spot *site = sites->items[i];
+        if (contains(callees.items[0].function, site->node)) {
+            Judge *inner = enter(judge, call, callees.items[0]);
+            return (Spot){inner, inner ? site->node : NULL};
+        }
+    }
+    return (Spot){0};
+}
+
 bool is_newly_made(const Judge *judge, const Node *expression) {
     enum {
         MAX_STEPS = 8

@@ -7,8 +7,9 @@ enum {
     STEPS_FOR_A_WAIT = 60,
 };
 
-// A player seldom leaves within less than this.
-static const double LONG_SECONDS = 0.25;
+// An object seldom goes within the first of these, and a player seldom leaves within the second.
+static const double BRIEF_SECONDS = 0.25;
+static const double LONG_SECONDS = 2;
 
 static const Node *without_adapters(const Judge *judge, const Node *task) {
     for (int aliases = 0; aliases < MAX_WAIT_DEPTH; aliases++) {
@@ -30,18 +31,19 @@ const Node *awaited_by(const Judge *judge, const Node *await) {
     return without_adapters(judge, await + 1);
 }
 
-// Only a number that is written out can be shown to be short.
-static bool is_short_delay(const Node *call) {
+// Only a number that is written out can be shown to be short or long.
+static Wait weigh_delay(const Node *call) {
     const Node *length = argument_of(call, 0);
     const char *unit = name_of(is(length, N_CALL) ? length : call);
     length = is(length, N_CALL) ? argument_of(length, 0) : length;
     if (!is(length, N_OTHER) || length->size > 1 || !strchr("0123456789.", length->source[0])) {
-        return false;
+        return WAIT_DELAY;
     }
-    double number = strtod(length->source, NULL);
-    return one_of(unit, "Delay FromMilliseconds")
-               ? number < LONG_SECONDS * 1000
-               : one_of(unit, "*Seconds*") && number < LONG_SECONDS;
+    double unit_seconds = one_of(unit, "Delay FromMilliseconds") ? 0.001
+                          : same(unit, "FromMinutes")            ? 60
+                                                                 : 1;
+    double seconds = strtod(length->source, NULL) * unit_seconds;
+    return seconds < BRIEF_SECONDS ? WAIT_BRIEF : seconds < LONG_SECONDS ? WAIT_DELAY : WAIT_LONG;
 }
 
 static Wait weigh_task(Judge *judge, const Node *task, size_t *steps_left);
@@ -72,7 +74,7 @@ static Wait weigh_task(Judge *judge, const Node *task, size_t *steps_left) {
         return WAIT_BRIEF;
     }
     if (serves(judge, task, WAITS_FOR_TIME)) {
-        return is_short_delay(task) ? WAIT_BRIEF : WAIT_LONG;
+        return weigh_delay(task);
     }
     if (serves(judge, task, POLLS)) {
         // What is polled for is most often the end of a short job.

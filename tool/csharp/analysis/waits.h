@@ -9,7 +9,8 @@ typedef enum Wait {
     WAIT_BRIEF, // a frame, a thread, or a fraction of a second
     WAIT_WORK,  // a load, a condition, or other code of the project's that waits for nothing longer
     WAIT_UNKNOWN, // code that has no source, such as a service's
-    WAIT_LONG,    // a delay
+    WAIT_DELAY,   // a time that is not shown to be short or long
+    WAIT_LONG,    // seconds on end
 } Wait;
 
 // waits.c

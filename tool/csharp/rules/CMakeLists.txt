@@ -4,6 +4,7 @@ target_sources(weir_tool PRIVATE
   await_unguarded.c
   churn.c
   event_leak.c
+  growth.c
   leftovers.c
   native_leak.c
   pool_leak.c
@@ -12,5 +13,6 @@ target_sources(weir_tool PRIVATE
   stale_state.c
   static_retention.c
   task_unobserved.c
+  timers.c
   tween_leak.c
   verifier.c)

@@ -3,16 +3,30 @@
 #include "csharp/analysis/escapes.h"
 #include "csharp/analysis/loads.h"
 #include "csharp/rules/leftovers.h"
+#include "csharp/usage/frequency.h"
 
 // A project that loads these on the spot uses them as it would Resources, and each stays once.
 #define SMALL_ASSETS "Sprite Texture2D Material"
 
+// Whether one object makes a load again and again, without a look at the field that has the last.
+static bool is_repeated_blindly(Judge *judge, const AssetLoad *load) {
+    const Node *method = member_around(load->call);
+    if (same(name_of(method), "OnEnable")) {
+        return !remembers_that_it_ran(judge, method);
+    }
+    Pointers uses = named_within(judge, method, load->field->name);
+    if (!uses.count || !contains(parent_of(load->call), uses.items[0]) ||
+        gates_of((Spot){judge, load->call}).doubts) {
+        return false;
+    }
+    Frequency frequency = frequency_of((Spot){judge, load->call}, IN_ONE_OBJECT);
+    return frequency.rate >= RATE_ON_EVENTS && !frequency.crosses_objects;
+}
+
 // Whether one field takes the handle of each load in turn, and only the last is released.
 static bool is_overwritten(Judge *judge, const AssetLoad *load) {
-    const Node *method = member_around(load->call);
     const Node *loop = loop_around(load->call);
-    if (!load->field || load->has_collection ||
-        !(loop || (same(name_of(method), "OnEnable") && !remembers_that_it_ran(judge, method)))) {
+    if (!load->field || load->has_collection) {
         return false;
     }
     EACH(release, &load->releases) {
@@ -21,7 +35,7 @@ static bool is_overwritten(Judge *judge, const AssetLoad *load) {
             return false;
         }
     }
-    return true;
+    return loop || is_repeated_blindly(judge, load);
 }
 
 static Defect defect_at(const Judge *judge, const AssetLoad *load) {
@@ -54,7 +68,7 @@ static void judge_asset(Judge *judge, const AssetLoad *load) {
         defect.message = arena_printf(
             arena, "Each handle from %s replaces the last in %s, so only one is ever released. %s.",
             defect.subject, load->field->name,
-            loop_around(load->call) ? "Keep them in a list" : "Release it in OnDisable");
+            loop_around(load->call) ? "Keep them in a list" : "Release the last one first");
         add_related(judge, &defect.related, load->releases.items[0],
                     "This releases only the last.");
     } else if (ending) {
@@ -64,10 +78,12 @@ static void judge_asset(Judge *judge, const AssetLoad *load) {
         defect.message =
             arena_printf(arena, "%s is never released, so the asset stays loaded. %s in OnDestroy.",
                          defect.subject,
-                         same(name_of(receiver_of(load->call)), LOADER)
+                         same(name_of(receiver_of(load->call)), LOADER) ||
+                                 !serves(judge, load->call, LOADS_AN_ASSET)
                              ? "Keep the handle, and pass it to Addressables.Release"
                              : "Call ReleaseAsset on the reference");
     }
+    add_makers(judge, &defect);
     report_defect(judge, defect);
 }
 
@@ -89,21 +105,40 @@ static void judge_instance(Judge *judge, const AssetLoad *load) {
         "goes. End it with Addressables.ReleaseInstance.",
         defect.subject);
     add_related(judge, &defect.related, load->destruction, "It is destroyed here.");
+    add_makers(judge, &defect);
     report_defect(judge, defect);
 }
 
-void judge_assets(Judge *judge) {
+// A helper that only returns the handle leaves the release to its caller.
+static bool is_a_load(Judge *judge, const Node *call) {
+    if (serves(judge, call, LOADS_AN_ASSET)) {
+        return true;
+    }
+    const Node *load = library_call_behind(judge, call, LOADS_AN_ASSET).node;
+    const Node *helper = function_around(load);
+    return (is(parent_of(load), N_RETURN) || is(parent_of(load), N_ARROW)) &&
+           (helper->modifiers & M_PUBLIC) && same(name_of(receiver_of(load)), LOADER) &&
+           returns_of(judge->arena, helper).count == 1;
+}
+
+static void judge_loads(Judge *judge) {
     EACH_IN_CLASS(call, judge, calls) {
-        bool is_asset = serves(judge, *call, LOADS_AN_ASSET);
-        if (is_asset) {
+        bool is_asset = is_a_load(judge, *call);
+        if (is_asset && !judge->caller) {
             note_signal(judge, SIGNAL_ADDRESSABLE, *call);
         }
-        if ((is_asset || serves(judge, *call, MAKES_AN_INSTANCE)) &&
-            !is_hidden_by_subclass(judge, *call)) {
+        if ((is_asset || serves(judge, *call, MAKES_AN_INSTANCE)) && can_run_for(judge, *call)) {
             AssetLoad load = follow_load(judge, *call);
             if (!load.is_handed_on) {
                 (is_asset ? judge_asset : judge_instance)(judge, &load);
             }
         }
+    }
+}
+
+void judge_assets(Judge *judge) {
+    Pointers objects = objects_going_with(judge);
+    EACH(object, &objects) {
+        judge_loads(*object);
     }
 }

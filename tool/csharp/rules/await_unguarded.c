@@ -1,5 +1,7 @@
 // await-unguarded: code after an await uses a Unity object, and nothing shows that it is still
 // there.
+#include "csharp/analysis/escapes.h"
+#include "csharp/analysis/subscriptions.h"
 #include "csharp/analysis/waits.h"
 #include "csharp/lifetime/lifetime.h"
 #include "csharp/rules/reporting.h"
@@ -21,7 +23,10 @@ static bool is_given_a_token(const Judge *judge, const Node *call) {
 // The project's code may check for itself, and throw, in ways that are not followed. So only a wait
 // that is written in the component's own method is sure.
 static bool is_delegated(Judge *judge, const Node *task, int depth) {
-    Callees callees = is(task, N_CALL) ? callees_of(judge, task) : (Callees){0};
+    Callees callees =
+        is(task, N_CALL) && !serves(judge, task, WAITS_FOR_TIME | WAITS_A_MOMENT | POLLS)
+            ? callees_of(judge, task)
+            : (Callees){0};
     bool found = callees.count && (callees.count > 1 || depth || receiver_of(task));
     const Node *helper = callees.count && !found ? callees.items[0].function : NULL;
     EACH_WITHIN(each, helper) {
@@ -31,12 +36,35 @@ static bool is_delegated(Judge *judge, const Node *task, int depth) {
     return found;
 }
 
-// The longer the wait, the likelier it is that the component goes during it. A scene seldom goes
-// while one of its objects waits for a frame, a load or an answer.
+static bool has_no_test(const Node *loop) {
+    const Node *test = unwrap(child(loop, R_CONDITION));
+    return loop && (!test || is_literal(test, "true") || is_literal(test, "Application.isPlaying"));
+}
+
+static bool can_be_left(const Node *loop) {
+    EACH_WITHIN(each, loop) {
+        if (is(each, N_RETURN) ||
+            (is(each, N_JUMP) && starts_with(each->source, "break") && loop_around(each) == loop &&
+             !is(parent_of(parent_of(each)), N_SWITCH_BODY))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Where another of the component's methods destroys it, which may run during an await; or NULL.
+static const Node *rival_destruction(const Judge *judge, const Node *await) {
+    const Node *destruction = self_destruction_in(judge, NULL);
+    return member_around(destruction) != member_around(await) ? destruction : NULL;
+}
+
+// The longer the wait, the likelier it is that the component goes during it. Most often a game
+// holds its screens and scenes until their short delays, loads and requests are over.
 static Severity weigh(Judge *judge, const LateUse *late) {
     const Node *await = late->await;
     const Node *loop = open_loop_around(await);
-    if (is_literal(unwrap(child(loop, R_CONDITION)), "true")) {
+    bool is_open_ended = has_no_test(loop);
+    if (is_open_ended && !can_be_left(loop)) {
         return SEVERITY_ERROR;
     }
     const Node *task = is(await, N_AWAIT) ? awaited_by(judge, await) : await;
@@ -46,16 +74,16 @@ static Severity weigh(Judge *judge, const LateUse *late) {
     }
     // What is not an await is a stream that never ends.
     Wait wait = is(await, N_AWAIT) ? wait_for(judge, await) : WAIT_LONG;
-    if (wait < WAIT_UNKNOWN || is_delegated(judge, task, 0)) {
+    if (!is_open_ended && (wait < WAIT_UNKNOWN || is_delegated(judge, task, 0))) {
         return SEVERITY_NOTE;
     }
-    if (wait == WAIT_LONG) {
+    if (wait == WAIT_LONG || (wait == WAIT_DELAY && loop_around(await))) {
         return SEVERITY_WARNING;
     }
-    Lifetime lifetime = lifetime_of(judge->program, judge->class);
-    bool goes_with_its_scene = !lifetime.is_spawned && (lifetime.fate == FATE_REPEATED ||
-                                                        codebase_of(judge->program)->has_scenes);
-    return goes_with_its_scene ? SEVERITY_NOTE : SEVERITY_WARNING;
+    bool may_go =
+        !codebase_of(judge->program)->has_scenes ||
+        (rival_destruction(judge, await) && lifetime_of(judge->program, judge->class).is_spawned);
+    return may_go ? SEVERITY_WARNING : SEVERITY_NOTE;
 }
 
 static void report_use(Judge *judge, const LateUse *late) {

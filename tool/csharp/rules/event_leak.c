@@ -4,6 +4,7 @@
 #include "csharp/lifetime/lifetime.h"
 #include "csharp/lifetime/spawns.h"
 #include "csharp/rules/leftovers.h"
+#include "csharp/usage/frequency.h"
 
 enum {
     MAX_TWINS = 64
@@ -205,6 +206,15 @@ static bool is_a_passing_copy(const Judge *judge) {
     return timing.pace == PACE_OFTEN && !timing.is_presumed;
 }
 
+// A condition may leave out the very instances that come and go.
+static bool is_conditional(Judge *judge, const Node *node) {
+    bool found = false;
+    for (; judge && !found; node = judge->site, judge = judge->caller) {
+        found = gates_of((Spot){judge, node}).doubts;
+    }
+    return found;
+}
+
 static void judge_lasting(const Ledger *ledger, const Subscription *subscription,
                           const Removals *removals, Publisher publisher, bool is_skipped) {
     Judge *judge = ledger->judge;
@@ -234,7 +244,7 @@ static void judge_lasting(const Ledger *ledger, const Subscription *subscription
     // What a method with no source does is known only from its name, and which subclasses of an
     // asset are copied is not known at all.
     if ((subscription->manner == BY_LIBRARY && !is_a_known_stream(judge, subscription->event)) ||
-        (judge->class->traits & TRAIT_ASSET)) {
+        (judge->class->traits & TRAIT_ASSET) || is_conditional(judge, subscription->node)) {
         defect.worst = MIN(defect.worst, SEVERITY_WARNING);
     }
     if (subscription->storage.replaces || !is_shown_to_last(judge, &publisher)) {
@@ -243,7 +253,9 @@ static void judge_lasting(const Ledger *ledger, const Subscription *subscription
     defect.harm = publisher.is_lasting && is_a_passing_copy(judge) ? HARM_WHILE_ALIVE : defect.harm;
     const char *ending = explain_removals(judge, &defect, subscription, removals);
     if (is_skipped) {
-        defect.worst = MIN(defect.worst, SEVERITY_WARNING);
+        bool may_be_unloaded = !codebase_of(judge->program)->has_scenes ||
+                               lifetime_of(judge->program, judge->class).fate == FATE_REPEATED;
+        defect.worst = may_be_unloaded ? MIN(defect.worst, SEVERITY_WARNING) : SEVERITY_NOTE;
         ending = arena_printf(arena,
                               "and is removed only in %s, which does not run when its scene is "
                               "unloaded. Remove it in OnDestroy.",
@@ -290,7 +302,7 @@ static void report_enabled_actions(Judge *judge, const Subscription *subscriptio
 static void judge_subscription(const Ledger *ledger, const Subscription *subscription) {
     Judge *judge = ledger->judge;
     const Node *node = subscription->node;
-    if (judge->caller ? !is_ever_run(judge, node, NULL) : is_hidden_by_subclass(judge, node)) {
+    if (!can_run_for(judge, node)) {
         return;
     }
     Removals removals = removals_of(ledger, subscription);
@@ -326,5 +338,6 @@ void judge_events(Judge *judge) {
         EACH(subscription, &ledger->subscriptions) {
             judge_subscription(ledger, subscription);
         }
+        judge_timers(*object);
     }
 }

@@ -3,6 +3,11 @@
 #include "csharp/analysis/libraries.h"
 #include "csharp/lifetime/lifetime.h"
 
+bool can_run_for(Judge *judge, const Node *node) {
+    return judge->caller ? !in_static_member(node) && is_ever_run(judge, node, NULL)
+                         : !is_hidden_by_subclass(judge, node);
+}
+
 bool is_any_run(Judge *judge, const Node *start, const Removals *removals) {
     EACH(removal, &removals->nodes) {
         if (!only_clears_the_way(judge, *removal, start) && is_ever_run(judge, *removal, NULL)) {
@@ -148,6 +153,10 @@ void add_trail(const Judge *judge, Defect *defect, const Subscription *subscript
     if (store.node && store.node != subscription->node) {
         add_related(store.judge, &defect->related, store.node, "It is stored here.");
     }
+    add_makers(judge, defect);
+}
+
+void add_makers(const Judge *judge, Defect *defect) {
     for (const char *made = NULL; judge->caller; judge = judge->caller) {
         bool is_made = is(judge->site, N_NEW) || judge->callee.is_product;
         made = is(judge->site, N_CALL) && !is_made ? made : judge->class->name;

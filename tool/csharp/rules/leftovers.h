@@ -5,6 +5,9 @@
 #include "csharp/analysis/subscriptions.h"
 #include "csharp/rules/reporting.h"
 
+// Whether a node can run for the judge's object: the component, or one that goes with it.
+bool can_run_for(Judge *judge, const Node *node);
+
 // Whether any of the removals ends what `start` begins.
 bool is_any_run(Judge *judge, const Node *start, const Removals *removals);
 
@@ -31,5 +34,10 @@ const char *describe_lifetime(const Judge *judge, const Publisher *keeper);
 
 // Adds the line that stores the handler, and those that make the judge's object.
 void add_trail(const Judge *judge, Defect *defect, const Subscription *subscription);
+void add_makers(const Judge *judge, Defect *defect);
+
+// timers.c and growth.c hold parts of event-leak and static-retention.
+void judge_timers(Judge *judge);
+void judge_growth(Judge *judge, const Node *addition);
 
 #endif

@@ -1,6 +1,8 @@
 // static-retention: the component goes into a static field, collection or delegate, and stays.
 #include "csharp/analysis/known.h"
+#include "csharp/lifetime/lifetime.h"
 #include "csharp/rules/leftovers.h"
+#include "csharp/usage/mentions.h"
 
 // What takes the component out of one static member.
 typedef struct Release {
@@ -8,8 +10,25 @@ typedef struct Release {
     bool happens;
 } Release;
 
-static bool keeps_component(const Judge *judge, const Node *value) {
-    return is_component_itself(judge, value) || holds_component(judge, value);
+// Whether a value is the component, one of its own objects, a handler of its, or an entry that is
+// made round one of those.
+static bool keeps_component(Judge *judge, const Node *value) {
+    if (is_component_itself(judge, value) || holds_component(judge, value)) {
+        return true;
+    }
+    EACH_WITHIN(each, is(value, N_NEW) ? value : NULL) {
+        if (is(each, N_THIS) && (call_given(each) == value || each->role == R_RIGHT)) {
+            return true;
+        }
+    }
+    return is(value, N_CALL) && is_inherited(judge, value + 1, "GetComponent");
+}
+
+// Whether each instance has a key of its own, so that the next does not take its place.
+static bool has_own_key(Judge *judge, const Node *place) {
+    const Node *key =
+        is(place, N_ELEMENT) ? unwrap(last_child(last_child(arguments_of(place)))) : NULL;
+    return key && (keeps_component(judge, key) || same(name_of(key), "GetInstanceID"));
 }
 
 static bool lets_go_at(const Node *identifier) {
@@ -46,16 +65,22 @@ static bool is_let_go(Judge *judge, const Member *member, Nodes removals) {
 }
 
 // A slot holds one dead instance at most, until the next takes its place. One of a Unity type then
-// reads as null, as a singleton's does.
-static Severity weigh_slot(const Judge *judge, const Node *at, const Member *member) {
+// reads as null, as a singleton's does. The objects of a scene come back under the same keys.
+static Severity weigh_slot(Judge *judge, const Node *at, const Member *member) {
     Type type = type_written(judge, member->part, member->type);
-    if (is(unwrap(child(at, R_LEFT)), N_ELEMENT)) {
-        return member->declaration->modifiers & M_READONLY ? SEVERITY_NOTE : SEVERITY_WARNING;
+    const Node *place = unwrap(child(at, R_LEFT));
+    if (has_own_key(judge, place)) {
+        return SEVERITY_ERROR;
     }
-    return is_instance_slot(judge, judge->class, member) || type.is_engine ||
-                   may_be_component(type.class)
-               ? SEVERITY_NOTE
-               : SEVERITY_WARNING;
+    bool is_harmless = is(place, N_ELEMENT) ? member->declaration->modifiers & M_READONLY
+                                            : is_instance_slot(judge, judge->class, member) ||
+                                                  type.is_engine || may_be_component(type.class);
+    if (is_harmless) {
+        return SEVERITY_NOTE;
+    }
+    bool may_pile_up = is(place, N_ELEMENT) && lifetime_of(judge->program, judge->class).is_spawned;
+    return may_pile_up || !codebase_of(judge->program)->has_scenes ? SEVERITY_WARNING
+                                                                   : SEVERITY_NOTE;
 }
 
 static void judge_store(Judge *judge, const Node *at, const Node *target, bool into_collection) {
@@ -103,14 +128,21 @@ static void judge_registration(const Ledger *ledger, const Subscription *registr
     Removals removals = keeper.member && keeper.origin >= ORIGIN_SHARED
                             ? removals_of(ledger, registration)
                             : (Removals){.is_handed_on = true};
-    if (!keeper.member || is_any_run(judge, registration->node, &removals) ||
-        registration->storage.replaces) {
+    if (!keeper.member || registration->storage.replaces || removals.is_handed_on) {
+        return;
+    }
+    // What is done with the call's result cannot help, if nothing ever takes anything out.
+    Emptier emptier = emptier_of(judge, keeper.member);
+    if (removals.variable && emptier.how == EMPTIED_NEVER &&
+        !type_of(judge, removals.variable).class) {
+        removals.nodes.count = 0;
+    }
+    if (is_any_run(judge, registration->node, &removals)) {
         return;
     }
     const char *callee = spell(judge->arena, registration->node + 1);
     Defect defect = {.rule = RULE_STATIC_RETENTION, .at = registration->node, .subject = callee};
     const char *ending = explain_idle(judge, &defect, removals.nodes, "removal");
-    Emptier emptier = emptier_of(judge, keeper.member);
     if (emptier.how > (ending ? EMPTIED_ON_REQUEST : EMPTIED_NEVER)) {
         return;
     }
@@ -134,11 +166,14 @@ void judge_statics(Judge *judge) {
     EACH_IN_CLASS(node, judge, assignments) {
         const Node *target = unwrap(child(*node, R_LEFT));
         bool indexed = is(target, N_ELEMENT);
+        const Node *key = indexed ? unwrap(last_child(last_child(arguments_of(target)))) : NULL;
         target = indexed ? unwrap(nth_child(target, 0)) : target;
         const Member *own = bind(judge, target).member;
         if (one_of((*node)->text, "= ?\?=") && !is(parent_of(*node), N_INITIALIZER) &&
             (is_static(own) || (!own && receiver_of(target))) &&
-            keeps_component(judge, child(*node, R_RIGHT))) {
+            (indexed ? keeps_component(judge, child(*node, R_RIGHT)) || keeps_component(judge, key)
+                     : is_component_itself(judge, child(*node, R_RIGHT)) ||
+                           holds_component(judge, child(*node, R_RIGHT)))) {
             judge_store(judge, *node, target, indexed);
         }
     }
@@ -148,6 +183,8 @@ void judge_statics(Judge *judge) {
             const Node *target = receiver_of(*call);
             judge_store(judge, *call, is(target, N_ELEMENT) ? unwrap(nth_child(target, 0)) : target,
                         true);
+        } else if (one_of(name_of(*call), ADDERS)) {
+            judge_growth(judge, *call);
         }
     }
 }

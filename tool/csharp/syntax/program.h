@@ -44,6 +44,9 @@ typedef struct BuildCache {
     struct SpawnIndex *spawns;
     struct Lifetimes *lifetimes;
     Table library_calls; // what the rules have found, by name
+    Table library_calls_by_method;
+    bool has_tween_settings;
+    const char *tween_safe_mode; // as DOTween's settings have it, or NULL
 } BuildCache;
 
 // The project as one build has it. That of program_open has the first reading of every script.
