@@ -25,6 +25,13 @@ static void churn_needs_a_hot_path(void **state) {
         "void Start() { " SPARK " }",
         "void Update() { if (Input.GetKeyDown(KeyCode.Escape)) { " SPARK " } }",
         "bool done; void Update() { if (done) return; done = true; " SPARK " }",
+        "float t; void Update() { t += Time.deltaTime; if (t > 60) { " SPARK " } }",
+        "IEnumerator Start() { while (true) { " SPARK " yield return new WaitForSeconds(30); } }",
+        "IEnumerator Start() { for (int i = 3; i > 0; i--) { " SPARK
+        " yield return new WaitForSeconds(1); } }",
+        "int shown; void Update() { if (shown != wanted) { shown = wanted; " SPARK " } }",
+        "GameObject tip; void Update() { if (near) { if (tip == null) tip = Instantiate(spark, a, "
+        "b); } else { Destroy(tip); tip = null; } }",
         "void Never() { " SPARK " }",
         "void Start() { Observable.EveryUpdate().First().Subscribe(_ => { " SPARK " }); }",
         "void Start() { keys.Pause.performed += Emit; } void Emit(Context c) { " SPARK " }",

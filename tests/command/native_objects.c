@@ -406,6 +406,18 @@ static void a_load_that_the_game_never_repeats_sweeps_once(void **state) {
     assert_string_equal(leaks(), "");
 }
 
+static void copies_that_one_sweep_would_free_are_one_finding(void **state) {
+    const char *tint =
+        "MonoBehaviour { void Start() { GetComponent<Renderer>().material.color = c; } }";
+    put_asset("Lamp.cs", TEXT("class Lamp : %s", tint));
+    put_asset("Sign.cs", TEXT("class Sign : %s", tint));
+    assert_string_equal(leaks(), "Lamp.cs:1 Sign.cs:1");
+    put_asset("Door.cs", "class Door : MonoBehaviour { void OnMouseDown() { "
+                         "SceneManager.LoadScene(next, LoadSceneMode.Additive); } }");
+    assert_string_equal(leaks(), "Lamp.cs:1");
+    assert_query(LEAKS " | .related[].path", "Assets/Sign.cs");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_kind_is_known),
@@ -444,6 +456,7 @@ int main(void) {
         TEST(a_game_that_sweeps_loses_only_what_is_heavy_or_hot),
         TEST(a_sweep_counts_only_if_play_repeats_it),
         TEST(a_load_that_the_game_never_repeats_sweeps_once),
+        TEST(copies_that_one_sweep_would_free_are_one_finding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,6 +101,29 @@ static void a_field_can_matter_with_no_condition(void **state) {
     RIGHT("int side = 1; void Update() { side *= -1; transform.Translate(side, 0, 0); }");
 }
 
+static void what_comes_round_by_itself_is_not_stale(void **state) {
+    put_gun_and_shed();
+    RIGHT("int frame; void Update() { frame = (frame + 1) % 4; Show(all[frame]); }");
+    RIGHT("float wait; void Update() { wait -= Time.deltaTime; if (wait <= 0) wait += 1; }");
+    RIGHT("float pace = 3; void OnMouseDown() { pace *= 0.5f; } void OnMouseUp() { pace *= 2; }");
+    WRONG("int life = 3; void OnMouseDown() { life -= 1; if (life < 0) Fall(); } void OnMouseUp() "
+          "{ life += 1; }");
+}
+
+static void some_flags_are_meant_to_last(void **state) {
+    put_gun_and_shed();
+    RIGHT("bool gone; void OnDestroy() { gone = true; } void Update() { if (gone) return; }");
+    RIGHT("bool told; void Update() { if (!told) { Debug.LogWarning(text); told = true; } }");
+    RIGHT("public AudioSource thud; void OnCollisionEnter(Collision c) { thud.volume = 0.5f; }");
+}
+
+static void a_message_that_is_sent_by_name_may_restore_it(void **state) {
+    put_gun_and_shed();
+    WRONG("bool hit; void Mend() { hit = false; } void OnMouseDown() { if (!hit) hit = true; }");
+    assert_rule("stale-state", "Gun",
+                "public Shed shed; void Update() { shed.Out().SendMessage(\"Mend\"); }", "");
+}
+
 static void an_enum_starts_at_its_first_name(void **state) {
     put_gun_and_shed();
     WRONG("enum Step { Flying, Stuck } Step step; void Update() { if (step == Step.Flying) step = "
@@ -116,11 +139,13 @@ static void start_does_not_run_for_a_second_use(void **state) {
     RIGHT("float born; void OnEnable() { born = Time.time; } void Update() { if (Time.time - born "
           "> 2) Fall(); }");
     WRONG("void Start() { GetComponent<Rigidbody>().velocity = ahead; }");
+    RIGHT("void Start() { GetComponent<Rigidbody>().velocity = Vector3.zero; }");
     RIGHT("void OnEnable() { GetComponent<Rigidbody>().velocity = ahead; }");
 }
 
 static void a_timer_goes_on_into_the_next_use(void **state) {
     put_gun_and_shed();
+    RIGHT("void OnEnable() { Invoke(\"Hum\", 3); } void Hum() {}");
     WRONG("void OnEnable() { Invoke(\"End\", 3); } void End() { shed.In(this); }");
     RIGHT("void OnEnable() { Invoke(\"End\", 3); } void End() { shed.In(this); } void OnDisable() "
           "{ CancelInvoke(); }");
@@ -135,6 +160,8 @@ static void whoever_takes_an_object_may_spoil_it(void **state) {
         {"var m = d.GetComponent<ParticleSystem>().main; m.duration /= 2;", "Gun.cs:2"},
         {"d.transform.localScale = usual; if (big) d.transform.localScale *= 2;", ""},
         {"if (big) d.transform.localScale = huge; else d.transform.localScale = usual;", ""},
+        {"if (big) d.transform.localScale = huge; if (!big) d.transform.localScale = usual;", ""},
+        {"if (flat) d.transform.localScale = Vector3.one;", ""},
         {"if (d != null) d.transform.localScale = huge;", ""},
     };
     put_component("Shed", sheds[0]);
@@ -154,6 +181,9 @@ int main(void) {
         TEST(a_row_must_drop_its_listeners_before_it_adds_more),
         TEST(a_value_of_the_engines_can_go_stale),
         TEST(a_field_can_matter_with_no_condition),
+        TEST(what_comes_round_by_itself_is_not_stale),
+        TEST(some_flags_are_meant_to_last),
+        TEST(a_message_that_is_sent_by_name_may_restore_it),
         TEST(an_enum_starts_at_its_first_name),
         TEST(start_does_not_run_for_a_second_use),
         TEST(a_timer_goes_on_into_the_next_use),

@@ -100,6 +100,10 @@
     "simulationSpeed speed layer tag isTrigger useGravity gravityScale mass drag constraints "     \
     "bodyType"
 
+// Those of them that show or act all through a use, and not only while a sound or an effect plays.
+#define STANDING_VALUES                                                                            \
+    "localScale color alpha layer tag isTrigger useGravity gravityScale constraints bodyType"
+#define USUAL_VALUES "one white" // as in Vector3.one
 #define PARTICLE_MODULES "main emission shape"
 
 // They call a handler at each of some events.

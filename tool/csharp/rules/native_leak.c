@@ -77,8 +77,14 @@ static void allow_for_sweeps(Defect *defect, const Leak *leak) {
             arena_printf(judge->arena, "%s Those that are lost stay until %s frees unused assets.",
                          defect->message, line_of(sweeping->call));
     } else if (leak->frequency.rate == RATE_ONCE && sweeping->sweeps == SWEEPS_NEVER) {
-        defect->message = arena_printf(
-            judge->arena, "%s The game only adds scenes, so no load frees it.", defect->message);
+        defect->message = arena_printf(judge->arena,
+                                       "%s The game only adds scenes and never calls "
+                                       "Resources.UnloadUnusedAssets, so nothing else frees it.",
+                                       defect->message);
+        // One sweep after each scene is unloaded would free every class's copies.
+        defect->cause = leak->making->is_copy && defect->worst == SEVERITY_WARNING
+                            ? "unswept copies"
+                            : defect->cause;
     }
 }
 

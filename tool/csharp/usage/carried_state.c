@@ -1,5 +1,6 @@
 #include "csharp/usage/carried_state.h"
 
+#include "csharp/analysis/callers.h"
 #include "csharp/analysis/stale_fields.h"
 #include "csharp/usage/engine_state.h"
 #include "csharp/usage/frequency.h"
@@ -12,10 +13,27 @@ enum {
     MAX_EVENT_USES = 1000,
 };
 
+// A pool may tell its objects that a use starts by sending them a message.
+static bool is_sent_as_a_message(const Judge *judge, const Node *method) {
+    static const char *const senders[] = {"SendMessage", "BroadcastMessage"};
+    for (size_t i = 0; is(method, N_METHOD) && !nth_parameter(method, 0) && i < COUNT_OF(senders);
+         i++) {
+        const Spots *calls = spots_named(judge->program, senders[i]);
+        for (size_t j = 0; j < calls->count && j < MAX_CHANGES; j++) {
+            const Node *name = argument_of(parent_of(calls->items[j].node), 0);
+            if (name && same(text_of_literal(judge->arena, name), name_of(method))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static bool is_within_setup(Spot spot, const Class *class, int depth) {
     const Node *member = member_around(spot.node);
     const Node *code = code_around(spot.node);
-    if (one_of(name_of(member), REUSE_MESSAGES) || prepares(member, class)) {
+    if (one_of(name_of(member), REUSE_MESSAGES) || prepares(member, class) ||
+        is_sent_as_a_message(spot.judge, member)) {
         return true;
     }
     // A coroutine goes on into the use.
@@ -52,7 +70,8 @@ bool runs_only_at_birth(Spot spot) {
 }
 
 bool runs_at_each_use(Spot spot) {
-    return frequency_of_code(spot, IN_THE_GAME).rate != RATE_NEVER && !runs_only_at_birth(spot);
+    return frequency_of_code(spot, IN_THE_GAME).rate != RATE_NEVER && !runs_only_at_birth(spot) &&
+           !runs_only_from(spot, "OnDestroy OnApplicationQuit");
 }
 
 const char *constant_of(const Judge *judge, const Node *value) {
@@ -67,13 +86,15 @@ const char *constant_of(const Judge *judge, const Node *value) {
     return is_simple || is_enumerator ? spell(judge->arena, value) : NULL;
 }
 
-// "if (!ready) { ready = true; body = GetComponent<Body>(); }" is meant to last.
+// "if (!ready) { ready = true; body = GetComponent<Body>(); }" is meant to last, and so is a flag
+// that keeps a warning from being logged twice.
 static bool marks_a_lasting_setup(const Node *change) {
     const Node *block = parent_of(parent_of(change));
     EACH_CHILD(statement, block) {
         const Node *assignment = is(statement, N_STATEMENT) ? statement + 1 : NULL;
         const Node *value = is(assignment, N_ASSIGN) ? unwrap(last_child(assignment)) : NULL;
-        if (is(value, N_NEW) || one_of(name_of(value), "GetComponent* Find* Instantiate")) {
+        if (is(value, N_NEW) || one_of(name_of(value), "GetComponent* Find* Instantiate") ||
+            one_of(name_of(assignment), "LogWarning LogError")) {
             return true;
         }
     }
@@ -110,6 +131,10 @@ static void note_assignment(History *history, Spot use, const Node *assignment) 
     }
 }
 
+static bool scales(const Node *write) {
+    return is(write, N_ASSIGN) && (same(write->text, "*=") || same(write->text, "/="));
+}
+
 // A stamp that is only compared with an earlier copy of itself is meant to go on counting.
 static bool affects_behaviour(const Judge *judge, const Node *use) {
     const Node *parent = parent_of(use);
@@ -119,9 +144,23 @@ static bool affects_behaviour(const Judge *judge, const Node *use) {
     // Whatever reads a value that is scaled again and again, or that indexes, gets another result.
     const Node *write = write_at(use);
     return (is_tested(use) && !is_stamp && !same(parent->text, "%") && !mentions(parent, "Time")) ||
-           (is(write, N_ASSIGN) && (same(write->text, "*=") || same(write->text, "/=")) &&
-            !is_literal(child(write, R_RIGHT), "-1")) ||
+           (scales(write) && !is_literal(child(write, R_RIGHT), "-1")) ||
            is(call_given(use), N_ELEMENT);
+}
+
+// A value that wraps round, a timer that is wound up again, and a scaling that has a counterpart
+// all come back by themselves.
+static bool comes_round(const History *history, const Node *write) {
+    const Node *earlier = history->step.node ? write_at(history->step.node) : NULL;
+    if (!is(write, N_ASSIGN)) {
+        return false;
+    }
+    return same(write->text, "%=") || same(unwrap(last_child(write))->text, "%") ||
+           (is(earlier, N_ASSIGN) &&
+            ((scales(write) && scales(earlier)) ||
+             (!same(write->text, earlier->text) &&
+              mentions(write, FRAME_TIMES) != mentions(earlier, FRAME_TIMES) &&
+              member_around(write) == member_around(earlier))));
 }
 
 static void note_use(History *history, Spot use, bool is_collection) {
@@ -136,7 +175,7 @@ static void note_use(History *history, Spot use, bool is_collection) {
     } else if (change == REPLACED && is(write, N_ASSIGN)) {
         note_assignment(history, use, write);
     } else if (change == ALTERED && (write || (is_collection && is(call, N_CALL)))) {
-        history->is_restored |= is_in_setup(use, history->class) ||
+        history->is_restored |= comes_round(history, write) || is_in_setup(use, history->class) ||
                                 (is_collection && is_fresh(use.judge, argument_of(call, 0))) ||
                                 (is(write, N_ASSIGN) && is(unwrap(last_child(write)), N_CALL) &&
                                  !same(name_of(receiver_of(last_child(write))), "Mathf"));

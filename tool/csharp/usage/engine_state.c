@@ -1,5 +1,6 @@
 #include "csharp/usage/engine_state.h"
 
+#include "csharp/analysis/callers.h"
 #include "csharp/usage/frequency.h"
 
 // A call or an assignment that changes a property of the engine's.
@@ -61,7 +62,9 @@ static Setting setting_at(const Judge *judge, const Node *node) {
 // A value that one event always sets is a mark of that event, as with a body that turns grey as it
 // is hit. One that each frame sets is the same in every use.
 static bool marks_an_event(Spot spot, Setting setting) {
-    return one_of(setting.property, LASTING_VALUES) && constant_of(spot.judge, setting.value) &&
+    return one_of(setting.property, STANDING_VALUES) &&
+           !one_of(name_of(setting.value), USUAL_VALUES) &&
+           constant_of(spot.judge, setting.value) &&
            one_of(name_of(frequency_of(spot, IN_THE_GAME).cause.node), CONTACT_MESSAGES);
 }
 
@@ -172,6 +175,23 @@ static void add_listeners(Judge *judge, CarriedState *state) {
     }
 }
 
+static bool ends_a_use(const Judge *judge, const Node *call) {
+    return is(call, N_CALL) &&
+           (is_pool_business(judge->program, call) || deactivates_itself(judge, call));
+}
+
+// Whether an Invoke repeats, or names a method that ends the use.
+static bool is_telling_timer(const Judge *judge, const Node *call) {
+    const char *name = text_of_literal(judge->arena, argument_of(call, 0));
+    const Member *method = name ? find_member(judge->class, name) : NULL;
+    const Node *code = method ? short_code(method->declaration) : NULL;
+    bool found = same(name_of(call), "InvokeRepeating");
+    EACH_WITHIN(each, code) {
+        found |= ends_a_use(judge, each);
+    }
+    return found;
+}
+
 // Invoke's timers go on while an object is inactive, so one that a use starts can fire in the next.
 // That needs a contact which may end the use first.
 static void add_timers(Judge *judge, CarriedState *state) {
@@ -185,12 +205,12 @@ static void add_timers(Judge *judge, CarriedState *state) {
         }
         bool is_timer =
             is_inherited(judge, *call + 1, "Invoke InvokeRepeating") && argument_of(*call, 1);
-        if (is_timer && !timer && count++ < MAX_CHANGES && is_in_setup(spot, judge->class)) {
+        if (is_timer && !timer && count++ < MAX_CHANGES && is_telling_timer(judge, *call) &&
+            is_in_setup(spot, judge->class)) {
             timer = *call;
         }
         ends_at_contact |=
-            (is_pool_business(judge->program, *call) || deactivates_itself(judge, *call)) &&
-            count++ < MAX_CHANGES &&
+            ends_a_use(judge, *call) && count++ < MAX_CHANGES &&
             one_of(name_of(frequency_of_code(spot, IN_THE_GAME).cause.node), CONTACT_MESSAGES);
     }
     if (timer && (ends_at_contact || same(name_of(timer), "InvokeRepeating"))) {
@@ -211,7 +231,7 @@ static void add_launch(Judge *judge, CarriedState *state) {
             if (launches && !runs_only_at_birth((Spot){judge, each})) {
                 return;
             }
-            launch = launches ? (Spot){judge, each} : launch;
+            launch = launches && !mentions(write_at(each), "zero") ? (Spot){judge, each} : launch;
         }
     }
     if (launch.node && !is_set_from_outside(judge, (Setting){.property = IMPULSES})) {
@@ -266,6 +286,16 @@ static bool is_optional(const Node *node, const Node *take) {
     return false;
 }
 
+// Whether a node is in the block of a take, and after it. A trail leads through the pool to other
+// takes as well.
+static bool follows(const Node *node, const Take *take) {
+    const Node *block = take->spot.node;
+    while (block && !is(block, N_BLOCK)) {
+        block = parent_of(block);
+    }
+    return contains(block, node) && node > take->spot.node;
+}
+
 // Whether the pool's class names a property anywhere but in some code.
 static bool is_named_by_pool(const Pool *pool, const char *property, const Node *except) {
     Judge *judge = pool->at.judge;
@@ -282,15 +312,18 @@ static bool is_ever_reset(const Take *own, const char *property) {
     const Pool *pool = own->pool;
     bool found = pool->takes.count > MAX_CHANGES ||
                  is_named_by_pool(pool, property, code_around(own->spot.node));
+    int optional = 0;
     for (size_t i = 0; !found && i < pool->takes.count; i++) {
         const Take *take = pool->takes.items[i];
         Spots settings = take == own || take->is_handed_on ? settings_after(take) : (Spots){0};
         EACH(each, &settings) {
             Setting setting = setting_at(each->judge, each->node);
             bool is_here = code_around(each->node) == code_around(take->spot.node);
-            found |=
-                same(setting.property, property) &&
-                (!is_here || !(setting.builds_on_it || is_optional(each->node, take->spot.node)));
+            bool sets_it = same(setting.property, property) && !(is_here && setting.builds_on_it);
+            // Two conditions may cover every case between them.
+            found |= sets_it && (!is_here || !is_optional(each->node, take->spot.node) ||
+                                 one_of(name_of(setting.value), USUAL_VALUES) ||
+                                 (follows(each->node, take) && ++optional > 1));
         }
     }
     EACH(give, &pool->gives) {
@@ -306,8 +339,7 @@ CarriedState state_left_by(const Take *take) {
     Spots settings = settings_after(take);
     EACH(each, &settings) {
         Setting setting = setting_at(each->judge, each->node);
-        bool is_left = code_around(each->node) == code_around(take->spot.node) &&
-                       each->node > take->spot.node &&
+        bool is_left = follows(each->node, take) &&
                        (setting.builds_on_it || is_optional(each->node, take->spot.node)) &&
                        !is_ever_reset(take, setting.property);
         EACH(class, &take->classes) {

@@ -8,7 +8,6 @@
 #include <ctype.h>
 
 enum {
-    LONGEST_PERIOD = 5, // in seconds, of a timer that fires often
     MAX_ONLY_DEPTH = 3,
     MAX_ONLY_CALLERS = 6,
 };

@@ -251,7 +251,7 @@ static Frequency through_gates(Frequency frequency, Spot spot, const Gates *gate
     frequency.doubts += gates->doubts;
     frequency.doubts = gates->is_timed ? MIN(frequency.doubts, 1) : frequency.doubts;
     if (frequency.rate == RATE_OFTEN &&
-        (gates->on_press || gates->on_misfit || frequency.doubts > MAX_DOUBTS)) {
+        (gates->on_press || gates->is_seldom || frequency.doubts > MAX_DOUBTS)) {
         frequency.rate = RATE_ON_EVENTS;
         frequency.when = gates->on_press ? "at each press" : "again and again";
     }

@@ -6,6 +6,7 @@
 
 enum {
     TRIGGER_DOUBTS = 2, // the conditions that a press which fires a shot counts as
+    LONGEST_PERIOD = 5, // in seconds, of a timer that fires often
     MAX_STARTS = 8,
 };
 
@@ -15,7 +16,7 @@ typedef struct Gates {
     bool is_static;       // and that is a static one
     bool fills_a_cache;   // and that is a member in which it has just looked
     const Member *gap;    // the flag or the single reference that it fills, or NULL
-    bool on_misfit;       // it replaces an object that no longer fits, as after a change of size
+    bool is_seldom;       // it waits for a change, as of the screen's size, or for a slow timer
     bool on_press;
     bool is_timed;    // a clock or a held button lets it through, time after time
     int doubts;       // the conditions that are none of those, and no check for null

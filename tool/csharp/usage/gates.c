@@ -2,11 +2,14 @@
 #include "csharp/analysis/known_objects.h"
 #include "csharp/usage/frequency.h"
 
+#include <ctype.h>
+
 enum {
     MAX_EARLIER_STATEMENTS = 100,
     MAX_CONDITION_DEPTH = 16,
     MAX_LOOP_NODES = 4000,
     MAX_VARIABLE_USES = 64,
+    FEW_ROUNDS = 5,
 };
 
 typedef struct Reader {
@@ -191,6 +194,29 @@ static bool is_unity_object(const Judge *judge, const Node *test) {
     return type.class || (type.is_engine && type.node);
 }
 
+// That of a literal. -1 for anything else.
+static long number_at(const Node *node) {
+    return is(node, N_OTHER) && node->size == 1 && isdigit((unsigned char)*node->source)
+               ? strtol(node->source, NULL, 10)
+               : -1;
+}
+
+// As in "if (shown != wanted) { shown = wanted; ... }".
+static bool catches_up(const Reader *reader, const Node *test, bool value) {
+    bool differs =
+        value && is(test, N_BINARY) && same(test->text, "!=") && test->role == R_CONDITION;
+    const Node *branch = differs ? child(parent_of(test), R_CONSEQUENCE) : NULL;
+    EACH_CHILD(statement, short_code(branch)) {
+        const Node *assignment = is(statement, N_STATEMENT) ? statement + 1 : NULL;
+        const Node *left = is(assignment, N_ASSIGN) ? child(assignment, R_LEFT) : NULL;
+        if (left && bind(reader->judge, left).member && mentions(test, name_of(left)) &&
+            name_of(last_child(assignment)) && mentions(test, name_of(last_child(assignment)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void read_simple_test(Reader *reader, const Node *test, bool value) {
     bool if_empty = false;
     const Node *variable = tested_for_empty(test, &if_empty);
@@ -198,13 +224,20 @@ static void read_simple_test(Reader *reader, const Node *test, bool value) {
         return;
     }
     if (variable) {
-        reader->gates.doubts += if_empty == value && !note_gap(reader, variable);
+        bool is_doubt = if_empty == value && !note_gap(reader, variable);
+        reader->gates.doubts += is_doubt;
+        // A component makes another only once the last has gone.
+        reader->gates.is_seldom |= is_doubt && is_component(reader->judge->class) &&
+                                   bind(reader->judge, variable).member &&
+                                   is_filled_here(reader, variable);
+    } else if (catches_up(reader, test, value)) {
+        reader->gates.is_seldom = true;
     } else if (tested_for_misfit(test, value) ||
                (is(test, N_BINARY) && mentions(test, "Screen") && mentions(test, "width height") &&
                 find_text(test->source, test->length, value ? "!=" : "=="))) {
         // An object's size may change in play, where its shader does not.
         const Node *kept = mentions(test, "shader") ? tested_for_misfit(test, value) : NULL;
-        reader->gates.on_misfit |= !kept || !note_gap(reader, kept);
+        reader->gates.is_seldom |= !kept || !note_gap(reader, kept);
     } else if (mentions(test, PRESSES) && (mentions(test, TRIGGERS) ||
                                            find_text(test->source, test->length, TRIGGER_BUTTON))) {
         reader->gates.doubts += TRIGGER_DOUBTS;
@@ -215,6 +248,9 @@ static void read_simple_test(Reader *reader, const Node *test, bool value) {
         return;
     } else if (mentions(test, CLOCKS) || reads_a_timer(reader, test)) {
         reader->gates.is_timed = true;
+        reader->gates.is_seldom |=
+            is(test, N_BINARY) && one_of(test->text, value ? "> >=" : "< <=") &&
+            is(test + 1, N_IDENTIFIER) && number_at(last_child(test)) > LONGEST_PERIOD;
     } else if (one_of(name_of(test), SEARCHES " IsCreated")) {
         reader->gates.doubts += value || !note_gap(reader, receiver_of(test));
     } else {
@@ -286,6 +322,19 @@ static bool waits_between_rounds(const Node *loop) {
     return false;
 }
 
+// Whether a loop that waits has a long delay, or only counts through a few rounds.
+static bool is_slow(const Node *loop) {
+    const Node *start = starts_with(loop->source, "for") ? child_of_kind(loop, N_VARIABLES) : NULL;
+    long first = number_at(last_child(last_child(start)));
+    long last = number_at(last_child(child(loop, R_CONDITION)));
+    bool found = first >= 0 && last >= 0 && labs(last - first) <= FEW_ROUNDS;
+    EACH_WITHIN(each, short_code(loop)) {
+        found |= is(each, N_NEW) && one_of(name_of(each), DELAYS) &&
+                 number_at(argument_of(each, 0)) > LONGEST_PERIOD;
+    }
+    return found;
+}
+
 static void read_step(Reader *reader, const Node *node) {
     const Node *parent = parent_of(node);
     Gates *gates = &reader->gates;
@@ -305,6 +354,7 @@ static void read_step(Reader *reader, const Node *node) {
             read_test(reader, test, true, 0);
         }
         gates->loop = waits_between_rounds(parent) ? parent : NULL;
+        gates->is_seldom |= gates->loop && is_slow(parent);
     }
 }
 
