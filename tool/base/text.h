@@ -12,7 +12,7 @@ static inline bool same(const char *a, const char *b) {
 }
 
 static inline bool starts_with(const char *text, const char *prefix) {
-    return text && strncmp(text, prefix, strlen(prefix)) == 0;
+    return text && (!*prefix || (*text == *prefix && strncmp(text, prefix, strlen(prefix)) == 0));
 }
 
 static inline char lower_letter(char letter) {

@@ -145,14 +145,13 @@ bool is_engine_part(const TypePart *part) {
            (is_engine_type(part->name) || one_of(part->name, SCOPE_TYPE " " POOL_TYPE));
 }
 
-bool is_opposite(Arena *arena, const char *undo, const char *method) {
+bool is_opposite(const char *undo, const char *method) {
     if (one_of(undo, "Un* De*") && same_ignoring_case(undo + 2, method)) {
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(opposites); i++) {
-        if (starts_with(method, opposites[i].word) &&
-            same(undo, arena_printf(arena, "%s%s", opposites[i].opposite,
-                                    method + strlen(opposites[i].word)))) {
+        if (starts_with(method, opposites[i].word) && starts_with(undo, opposites[i].opposite) &&
+            same(undo + strlen(opposites[i].opposite), method + strlen(opposites[i].word))) {
             return true;
         }
     }

@@ -87,6 +87,6 @@ bool is_opaque(const Judge *judge, const Node *object);
 bool is_engine_part(const TypePart *part);
 
 // Whether a method's name says that it undoes another: Unwatch for Watch, RemoveRow for AddRow.
-bool is_opposite(Arena *arena, const char *undo, const char *method);
+bool is_opposite(const char *undo, const char *method);
 
 #endif

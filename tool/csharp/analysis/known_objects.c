@@ -75,10 +75,14 @@ static const NativeKind *kind_of_type(Type type) {
 static const NativeKind *kind_of_access(const Judge *judge, const Node *access, const Maker *rows,
                                         size_t count) {
     const Node *receiver = receiver_of(access);
+    const char *name = name_of(access);
+    // An "as" gives the receiver its type.
+    const Node *typed = is(parent_of(receiver), N_WRAPPER) ? parent_of(receiver) : receiver;
     for (size_t i = 0; receiver && i < count; i++) {
-        // An "as" gives the receiver its type.
-        const Node *typed = is(parent_of(receiver), N_WRAPPER) ? parent_of(receiver) : receiver;
-        Type type = one_of(name_of(access), rows[i].members) ? type_of(judge, typed) : (Type){0};
+        if (!one_of(name, rows[i].members)) {
+            continue;
+        }
+        Type type = type_of(judge, typed);
         if (!type.class && one_of(type.name, rows[i].types)) {
             return &kinds[rows[i].kind];
         }

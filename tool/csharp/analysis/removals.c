@@ -83,7 +83,7 @@ static bool undoes(Spot step, const Node *call, const Storage *storage) {
         return switches_off(call) && !switches_off(step.node);
     }
     if (is_named_as_an_undo(name) ||
-        (name_of(step.node) && is_opposite(judge->arena, name, name_of(step.node)))) {
+        (name_of(step.node) && is_opposite(name, name_of(step.node)))) {
         return !does_nothing(judge, call);
     }
     return storage->keeper.member &&

@@ -209,7 +209,7 @@ bool is_taken_out(Search *search, Spot store, const Node *place) {
 static bool calls_off(const Search *search, Spot call, const Node *receiver,
                       const Cleanup *cleanup) {
     const Node *undo = cleanup->node;
-    if (!is(undo, N_CALL) || !is_opposite(search->arena, name_of(undo), name_of(call.node))) {
+    if (!is(undo, N_CALL) || !is_opposite(name_of(undo), name_of(call.node))) {
         return false;
     }
     Given given = given_to(search, cleanup);

@@ -176,13 +176,13 @@ static bool names_its_owner(const Judge *judge, const Subscription *subscription
 }
 
 // A bus that has an Unsubscribe may put off its additions, and empty only the list of those.
-static bool only_defers(const Judge *judge, const Subscription *subscription) {
+static bool only_defers(const Subscription *subscription) {
     const char *name = name_of(subscription->node);
     const Class *bus =
         subscription->storage.store.node ? subscription->storage.store.judge->class : NULL;
     for (size_t i = 0; bus && one_of(name, "Subscribe* *Listen*") && i < bus->parts.count; i++) {
         EACH(method, &bus->parts.items[i]->functions) {
-            if (name_of(*method) && is_opposite(judge->arena, name_of(*method), name)) {
+            if (name_of(*method) && is_opposite(name_of(*method), name)) {
                 return true;
             }
         }
@@ -220,7 +220,7 @@ static void judge_lasting(const Ledger *ledger, const Subscription *subscription
     Judge *judge = ledger->judge;
     Arena *arena = judge->arena;
     Emptier emptier = publisher.member ? emptier_of(judge, publisher.member) : (Emptier){0};
-    if (emptier.how == EMPTIED_IN_BATCHES && only_defers(judge, subscription)) {
+    if (emptier.how == EMPTIED_IN_BATCHES && only_defers(subscription)) {
         emptier = (Emptier){0};
     }
     const Subscription *twin = repeated_at_the_end(ledger, subscription);

@@ -216,7 +216,7 @@ Tokens tokenize(Arena *arena, const char *text) {
 
 bool is_word(const Token *token, const char *words) {
     char word[LONGEST_KEYWORD + 1];
-    if (token->kind != T_WORD || token->length > LONGEST_KEYWORD) {
+    if (token->kind != T_WORD || token->length > LONGEST_KEYWORD || !strchr(words, *token->start)) {
         return false;
     }
     memcpy(word, token->start, token->length);

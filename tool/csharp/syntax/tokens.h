@@ -46,6 +46,7 @@ typedef ARRAY(Token) Tokens;
 // All but the directives, with their brackets paired. They point into `text`.
 Tokens tokenize(Arena *arena, const char *text);
 
+// As one_of, but no word may start with *.
 bool is_word(const Token *token, const char *words);
 
 static inline bool is_mark(const Token *token, const char *marks) {
