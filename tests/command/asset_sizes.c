@@ -9,7 +9,6 @@
     "  - serializedVersion: 3\n    buildTarget: " target "\n" lines "    overridden: " #overridden \
     "\n"
 #define DEFAULTS(lines) TABS TAB("DefaultTexturePlatform", 0, lines)
-#define BYTES(text) text, sizeof(text) - 1
 
 // What a prefab that uses only this asset weighs, with a + if that is a lower bound.
 static const char *weigh(const char *name, const char *platform) {
@@ -93,27 +92,16 @@ static void the_player_settings_choose_a_phones_format(void **state) {
 }
 
 static void each_kind_of_image_is_read(void **state) {
-    // Its Huffman table claims more codes than one can have.
-    put_imported("A.jpg",
-                 BYTES("\xFF\xD8\xFF\xC4\0\x13\0\xFF\xFF\xFF\xFF............"
-                       "\xFF\xFF\xC2\0\x11\x08\0\x20\0\x40\3"),
-                 "TextureImporter", SPRITE);
+    put_imported("A.jpg", BYTES(JPEG_HEADER), "TextureImporter", SPRITE);
     assert_string_equal(weigh("A.jpg", "standalone"), "1024");
-    put_imported("A.TGA", BYTES("\0\0\2\0\0\0\0\0\0\0\0\0\x40\0\x20\0\x20\x08"), "TextureImporter",
-                 SPRITE);
+    put_imported("A.TGA", BYTES(TGA_HEADER), "TextureImporter", SPRITE);
     assert_string_equal(weigh("A.TGA", "standalone"), "2048");
-    put_imported("A.psd", BYTES("8BPS\0\1\0\0\0\0\0\0\0\3\0\0\0\x20\0\0\0\x40\0\x08\0\3"),
-                 "TextureImporter", SPRITE);
+    put_imported("A.psd", BYTES(PSD_HEADER), "TextureImporter", SPRITE);
     assert_string_equal(weigh("A.psd", "standalone"), "1024");
-    put_imported("A.tif",
-                 BYTES("MM\0*\0\0\0\x08\0\3\1\0\0\3\0\0\0\1\0\x40\0\0\1\1\0\4\0\0\0\1\0\0\0\x20"
-                       "\1\x52\0\3\0\0\0\1\0\2\0\0"),
-                 "TextureImporter", SPRITE);
+    put_imported("A.tif", BYTES(TIFF_HEADER), "TextureImporter", SPRITE);
     assert_string_equal(weigh("A.tif", "standalone"), "2048");
-    put_imported("A.exr",
-                 BYTES("v/1\1\2\0\0\0dataWindow\0box2i\0\x10\0\0\0\xFF\xFF\xFF\xFF\0\0\0\0"
-                       "\x3E\0\0\0\x1F\0\0\0\0"),
-                 "TextureImporter", NO_MIPMAPS DEFAULTS("    textureCompression: 0\n"));
+    put_imported("A.exr", BYTES(EXR_HEADER), "TextureImporter",
+                 NO_MIPMAPS DEFAULTS("    textureCompression: 0\n"));
     assert_string_equal(weigh("A.exr", "standalone"), "16384");
 }
 
@@ -169,16 +157,9 @@ static void a_sound_follows_its_load_type(void **state) {
 
 // Each has 1152 frames of stereo.
 static void each_kind_of_sound_is_read(void **state) {
-    put_imported(
-        "A.aiff",
-        BYTES("FORM\0\0\0\0AIFFCOMM\0\0\0\x12\0\2\0\0\4\x80\0\x10\x40\x0E\xAC\x44\0\0\0\0\0\0"),
-        "AudioImporter", "");
-    put_imported("A.flac", BYTES("fLaC\0\0\0\x22..........\x0A\xC4\x42\xF0\0\0\4\x80"),
-                 "AudioImporter", "");
-    put_imported("A.ogg",
-                 BYTES("OggS\0\2\0\0\0\0\0\0\0\0............\1\x1E\1vorbis\0\0\0\0\2\x44\xAC\0\0"
-                       "OggS\0\4\x80\4\0\0\0\0\0\0"),
-                 "AudioImporter", "");
+    put_imported("A.aiff", BYTES(AIFF_HEADER), "AudioImporter", "");
+    put_imported("A.flac", BYTES(FLAC_HEADER), "AudioImporter", "");
+    put_imported("A.ogg", BYTES(OGG_HEADER), "AudioImporter", "");
     char mp3[1024] = "ID3\3\0\0\0\0\0\2..\xFF\xFB\x90\0";
     memcpy(mp3 + 12 + 36, BYTES("Xing\0\0\0\1\0\0\0\1"));
     memcpy(mp3 + 12 + 417, BYTES("\xFF\xFB\x90\0"));

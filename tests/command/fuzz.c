@@ -1,5 +1,5 @@
 // libFuzzer targets. WEIR_FUZZ names a file of a small project; each input replaces that file, and
-// the subcommands then read the project. WEIR_CORPUS is a folder that gets the first input.
+// the subcommands then read the project. WEIR_CORPUS is a folder that gets the first inputs.
 #include "media.h"
 
 #include "cli/cli.h"
@@ -203,6 +203,31 @@ static void put_sample_project(void) {
              "{\"weirBaselineVersion\": 1, \"findings\": [{\"fingerprint\": \"0\"}]}");
 }
 
+// The readers go by a file's contents, so one target serves for images and one for sounds.
+static void put_other_formats(const char *corpus) {
+    static const struct {
+        const char *target, *bytes;
+        size_t size;
+    } seeds[] = {{"Assets/Icon.png", BYTES(JPEG_HEADER)},
+                 {"Assets/Icon.png", BYTES(TGA_HEADER)},
+                 {"Assets/Icon.png", BYTES(PSD_HEADER)},
+                 {"Assets/Icon.png", BYTES(TIFF_HEADER)},
+                 {"Assets/Icon.png", BYTES(EXR_HEADER)},
+                 {"Assets/Icon.png", BYTES("GIF89a\1\0\1\0\0\0\0")},
+                 {"Assets/Icon.png", BYTES("BM............\x0C\0\0\0\1\0\1\0\1\0\x18\0")},
+                 {"Assets/Icon.png", BYTES("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n")},
+                 {"Assets/Click.wav", BYTES(AIFF_HEADER)},
+                 {"Assets/Click.wav", BYTES(FLAC_HEADER)},
+                 {"Assets/Click.wav", BYTES(OGG_HEADER)},
+                 {"Assets/Click.wav", BYTES("ID3\3\0\0\0\0\0\0\xFF\xFB\x90\0......................."
+                                            ".........Xing\0\0\0\1\0\0\0\1")}};
+    for (size_t i = 0; i < COUNT_OF(seeds); i++) {
+        if (same(target, seeds[i].target)) {
+            put_bytes(TEXT("%s/format-%zu", corpus, i), seeds[i].bytes, seeds[i].size);
+        }
+    }
+}
+
 static void clean_up(void) {
     remove_project(NULL);
 }
@@ -233,7 +258,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     if (atexit(clean_up) || read_file(target, 1 << 20, &first)) {
         abort();
     }
-    put_file(TEXT("%s/first", (char *)must(getenv("WEIR_CORPUS"))), first.bytes);
+    const char *corpus = must(getenv("WEIR_CORPUS"));
+    put_bytes(TEXT("%s/first", corpus), first.bytes, first.size);
+    put_other_formats(corpus);
     free(first.bytes);
     return 0;
 }

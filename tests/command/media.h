@@ -11,6 +11,28 @@
     "  - buildTarget: DefaultTexturePlatform\n    maxTextureSize: 8192\n"                          \
     "    textureCompression: 0\n"
 
+#define BYTES(text) text, sizeof(text) - 1
+
+// Images of 64 by 32. The JPEG's Huffman table claims more codes than one can have.
+#define JPEG_HEADER                                                                                \
+    "\xFF\xD8\xFF\xC4\0\x13\0\xFF\xFF\xFF\xFF............"                                         \
+    "\xFF\xFF\xC2\0\x11\x08\0\x20\0\x40\3"
+#define TGA_HEADER "\0\0\2\0\0\0\0\0\0\0\0\0\x40\0\x20\0\x20\x08"
+#define PSD_HEADER "8BPS\0\1\0\0\0\0\0\0\0\3\0\0\0\x20\0\0\0\x40\0\x08\0\3"
+#define TIFF_HEADER                                                                                \
+    "MM\0*\0\0\0\x08\0\3\1\0\0\3\0\0\0\1\0\x40\0\0\1\1\0\4\0\0\0\1\0\0\0\x20"                      \
+    "\1\x52\0\3\0\0\0\1\0\2\0\0"
+#define EXR_HEADER                                                                                 \
+    "v/1\1\2\0\0\0dataWindow\0box2i\0\x10\0\0\0\xFF\xFF\xFF\xFF\0\0\0\0"                           \
+    "\x3E\0\0\0\x1F\0\0\0\0"
+
+// Sounds of 1152 frames of stereo.
+#define AIFF_HEADER "FORM\0\0\0\0AIFFCOMM\0\0\0\x12\0\2\0\0\4\x80\0\x10\x40\x0E\xAC\x44\0\0\0\0\0\0"
+#define FLAC_HEADER "fLaC\0\0\0\x22..........\x0A\xC4\x42\xF0\0\0\4\x80"
+#define OGG_HEADER                                                                                 \
+    "OggS\0\2\0\0\0\0\0\0\0\0............\1\x1E\1vorbis\0\0\0\0\2\x44\xAC\0\0"                     \
+    "OggS\0\4\x80\4\0\0\0\0\0\0"
+
 // Writes Assets/`name`, and a .meta with `settings` under `importer`.
 void put_imported(const char *name, const char *bytes, size_t size, const char *importer,
                   const char *settings);
