@@ -89,10 +89,11 @@ static void add_origins(const Map *map, const Load *load, const Frequency *start
         (is_rare && is_in_first) || (!is_often && place->lasting.clause && has_first);
     bool is_lost = place->is_unplaced && !map->scenes->unread;
     Route *route =
-        &routes[start->is_aside || is_left_over(load->site, start, is_lost) ? ROUTE_UNUSED
-                : is_at_start || is_rare                                    ? ROUTE_ONCE
-                : is_doubtful_start(start) || is_lost                       ? ROUTE_POSSIBLE
-                                                                            : ROUTE_SHOWN];
+        &routes[start->is_aside || place->is_stray || is_left_over(load->site, start, is_lost)
+                    ? ROUTE_UNUSED
+                : is_at_start || is_rare              ? ROUTE_ONCE
+                : is_doubtful_start(start) || is_lost ? ROUTE_POSSIBLE
+                                                      : ROUTE_SHOWN];
     route->from = route->from ? route->from : none(map);
     route->is_often |= is_often && !is_rare;
     route->is_restart |= has_word(name_of(member_around(load->site.node)), RESTARTS) ||

@@ -6,7 +6,9 @@ const Blind *blind_spots(Program *program) {
     if (!lifetimes->blind) {
         Blind *blind = NEW(program->arena, Blind);
         blind->unread = scenes_of(program)->unread;
+        bool names_its_bundles = false;
         EACH(file, &program->project->files) {
+            names_its_bundles |= file->in_bundle;
             if (!blind->unread && file->kind == FILE_PREFAB && !file->third_party &&
                 layout_of(layouts_of(program->project), file)->is_unread && !is_sample(file)) {
                 blind->unread = file;
@@ -19,7 +21,8 @@ const Blind *blind_spots(Program *program) {
             const Script *script = own ? own->script : NULL;
             blind->loads_by_path |=
                 script && script->text &&
-                (strstr(script->text, ".prefab\"") || strstr(script->text, "AssetBundle.Load"));
+                (strstr(script->text, ".prefab\"") ||
+                 (!names_its_bundles && strstr(script->text, "AssetBundle.Load")));
         }
         lifetimes->blind = blind;
     }

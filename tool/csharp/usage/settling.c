@@ -29,7 +29,14 @@ static void update_group(Search *search, Pointers group) {
                 PUSH(search->arena, &needed->dependents, vertex);
             }
         }
-        enqueue(search, &queue, vertex);
+    }
+    // Outwards from the first, so that news goes round a ring in one pass.
+    enqueue(search, &queue, group.items[0]);
+    for (size_t i = 0; i < queue.count; i++) {
+        const Vertex *vertex = queue.items[i];
+        EACH(dependent, &vertex->dependents) {
+            enqueue(search, &queue, *dependent);
+        }
     }
     for (size_t i = 0; i < queue.count; i++) {
         Vertex *vertex = queue.items[i];
