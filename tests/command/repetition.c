@@ -226,6 +226,28 @@ static void a_service_lives_as_its_container_does(void **state) {
     assert_int_equal(lifetime_in(open_program(), "Model").fate, FATE_PERMANENT);
 }
 
+static void a_container_or_a_button_may_start_a_load_outside_a_component(void **state) {
+    put_game(ON_START(LOAD("2")), "",
+             "public override void Configure(IContainerBuilder b) {\n"
+             "b.RegisterEntryPoint<Flow>(); }");
+    put_prefab("Menu.unity", button("Again"));
+    put_asset("Flow.cs", "class Flow : IStartable { public void Start() { Game.Lost += () => " LOAD(
+                             "2") "; } }");
+    assert_leak("error", "Flow.cs:1 loads again");
+    put_asset("Flow.cs",
+              "class Flow : ScriptableObject { public void Again() { " LOAD("2") "; } }");
+    assert_leak("error", "Flow.cs:1 loads again");
+}
+
+static void a_load_on_a_prefab_that_nothing_uses_never_runs(void **state) {
+    put_component("Hud", LEAK);
+    put_component("Keys", "string path = \"Old.prefab\";" ON_UPDATE(LOAD("0")));
+    put_prefab("Keys.prefab", holder(10, 0, "Keys", ""));
+    put_prefab("Level.unity", holder(10, 0, "Hud", ""));
+    put_build("Level ");
+    assert_leak("note", "nothing unloads");
+}
+
 // Each class spawns the next two through methods that call one another.
 static void the_evidence_does_not_depend_on_which_class_is_asked_first(void **state) {
     enum {
@@ -278,6 +300,8 @@ int main(void) {
         TEST(a_fault_in_debugging_code_is_a_note),
         TEST(a_plain_object_may_be_replaced_within_a_permanent_one),
         TEST(a_service_lives_as_its_container_does),
+        TEST(a_container_or_a_button_may_start_a_load_outside_a_component),
+        TEST(a_load_on_a_prefab_that_nothing_uses_never_runs),
         TEST(the_evidence_does_not_depend_on_which_class_is_asked_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

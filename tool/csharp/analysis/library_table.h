@@ -58,6 +58,9 @@
     "InstantiatePrefab InstantiatePrefabForComponent InstantiatePrefabResource "                   \
     "FromComponentInNewPrefab RegisterComponentInNewPrefab"
 #define CONTAINER_INSTALLERS "Configure InstallBindings" // the methods that fill a container
+#define CONTAINER_STARTABLES                                                                       \
+    "IInitializable IPostInitializable IStartable IAsyncStartable IPostStartable"
+#define CONTAINER_STARTS "Initialize PostInitialize Start StartAsync PostStart"
 #define CONTAINER_BINDERS                                                                          \
     "Bind BindInterfacesTo BindInterfacesAndSelfTo To Register RegisterEntryPoint"
 #define CONTAINER_SHARING "AsSingle AsCached Singleton Scoped RegisterEntryPoint" // so it makes one

@@ -70,7 +70,7 @@ static const Presence *place_of_start(const Map *map, Spot site, const Frequency
 static bool is_left_over(Spot site, const Frequency *start, bool is_lost) {
     const Node *root = member_around(start->cause.node);
     if (is_doubtful_start(start) && !child_of_kind(root, N_ATTRIBUTES)) {
-        return is_lost || in_static_member(root);
+        return (is_lost && is_ever_component(start->owner)) || in_static_member(root);
     }
     return is_lost && part_around(site.judge, site.node)->script->third_party;
 }

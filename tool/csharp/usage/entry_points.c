@@ -71,10 +71,11 @@ static Frequency frequency_of_message(Spot method) {
         return at_each_shot(method);
     }
     const Node *bases =
-        one_of(name, TICKS)
+        one_of(name, TICKS " " CONTAINER_STARTS)
             ? child_of_kind(part_around(method.judge, method.node)->node, N_BASE_LIST)
             : NULL;
-    if ((is_component && one_of(name, FRAME_MESSAGES)) || mentions(bases, TICKABLES) ||
+    if ((is_component && one_of(name, FRAME_MESSAGES)) ||
+        (one_of(name, TICKS) && mentions(bases, TICKABLES)) ||
         ((modifiers & M_OVERRIDE) && one_of(name, FRAME_OVERRIDES))) {
         return starting_at(method, RATE_OFTEN, "in each frame");
     }
@@ -83,7 +84,8 @@ static Frequency frequency_of_message(Spot method) {
         frequency.doubts = 1;
         return frequency;
     }
-    if ((modifiers & M_OVERRIDE) && one_of(name, CONTAINER_INSTALLERS " " BIRTH_MESSAGES)) {
+    if (((modifiers & M_OVERRIDE) && one_of(name, CONTAINER_INSTALLERS " " BIRTH_MESSAGES)) ||
+        (one_of(name, CONTAINER_STARTS) && mentions(bases, CONTAINER_STARTABLES))) {
         return for_each_instance(method);
     }
     return !is_component                  ? (Frequency){0}
@@ -107,8 +109,8 @@ Frequency frequency_from_engine(Spot code) {
 
 bool is_called_by_inspector(Spot code) {
     return is(code.node, N_METHOD) && (code.node->modifiers & M_PUBLIC) &&
-           may_be_component(code.judge->class) && name_of(code.node) &&
-           is_wired_method(code.judge->program->project, name_of(code.node));
+           (may_be_component(code.judge->class) || (code.judge->class->traits & TRAIT_ASSET)) &&
+           name_of(code.node) && is_wired_method(code.judge->program->project, name_of(code.node));
 }
 
 // Without scenes, the scripts are a library, whose public members anything may call. Otherwise the
