@@ -418,6 +418,16 @@ static void copies_that_one_sweep_would_free_are_one_finding(void **state) {
     assert_query(LEAKS " | .related[].path", "Assets/Sign.cs");
 }
 
+static void a_member_that_is_filled_on_first_use_is_its_own_classes(void **state) {
+    put_asset("Gem.cs", "class Gem : MonoBehaviour { Mesh m; public Mesh Shape() { if (m == null) "
+                        "m = new Mesh(); return m; } }");
+    put_asset("Slot.cs",
+              "class Slot : MonoBehaviour { public Gem gem; void Start() { gem.Shape(); } }");
+    put_spawner("Slot");
+    verify("");
+    assert_query(".findings[].message | startswith(\"This mesh is made for each Gem\")", "true");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_kind_is_known),
@@ -457,6 +467,7 @@ int main(void) {
         TEST(a_sweep_counts_only_if_play_repeats_it),
         TEST(a_load_that_the_game_never_repeats_sweeps_once),
         TEST(copies_that_one_sweep_would_free_are_one_finding),
+        TEST(a_member_that_is_filled_on_first_use_is_its_own_classes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

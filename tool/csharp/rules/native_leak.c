@@ -138,6 +138,12 @@ static Severity worst_at(Frequency frequency) {
 
 static Frequency frequency_of_making(const Making *making, Counting counting) {
     Frequency frequency = frequency_of(making->spot, counting);
+    // What fills a component's empty member is that component's, whoever asks for it first.
+    Class *class = making->spot.judge->class;
+    if (frequency.rate == RATE_ONCE && is_component(class) &&
+        are_unrelated(frequency.owner, class) && gates_of(making->spot).gap) {
+        frequency.owner = class;
+    }
     return making->is_reused ? only_the_first_time(frequency, making->spot) : frequency;
 }
 
