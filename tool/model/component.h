@@ -2,6 +2,7 @@
 #ifndef TOOL_COMPONENT_H
 #define TOOL_COMPONENT_H
 
+#include "base/table.h"
 #include "model/finding.h"
 
 // The methods that the engine calls by name, whatever their access.
@@ -62,8 +63,11 @@ typedef struct Component {
     Findings findings;
     Signals signals;
 
-    bool is_studied; // or else the rest is empty
+    bool has_escapes; // or else they have not been searched for
     Escapes escapes;
+    Pointers companions;
+
+    bool is_studied; // or else the rest is empty
     Templates templates;
     Strings stale_fields; // one use changes them, and nothing resets them for the next
 } Component;

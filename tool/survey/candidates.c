@@ -126,7 +126,7 @@ bool survey_candidates(Program *program, const UnityFile *save_data, bool all_pr
     load_prefabs(program, &wanted);
     EACH(file, &wanted) {
         if (!by_save_data || qualifies(program, *file, true)) {
-            study_scripts(program, *file);
+            find_escapes_on(program, *file);
         }
     }
     Table churn = survey_churn(program);

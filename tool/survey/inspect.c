@@ -169,7 +169,6 @@ static void study_script(Study *study, const UnityFile *prefab, UnityFile *file,
              arena_printf(arena, "%s declares no class that weir can find", file->path));
         return;
     }
-    verify_class(study->program, class);
     const Component *component = study_class(study->program, class);
     if ((component->traits & TRAIT_UNKNOWN_BASE) || !(component->traits & TRAIT_COMPONENT)) {
         PUSH(arena, &candidate->unread,
@@ -206,12 +205,12 @@ static void study_within(Study *study, const UnityFile *file, Candidate *candida
     strings_sort_unique(&candidate->stale_fields);
 }
 
-void study_scripts(Program *program, const UnityFile *file) {
+void find_escapes_on(Program *program, const UnityFile *file) {
     EACH(object, &file->prefab->objects) {
         UnityFile *script = script_file(program->project, object);
         Class *class = script && !script->is_editor_code ? class_of_script(program, script) : NULL;
         if (class) {
-            study_class(program, class);
+            search_for_escapes(program, class);
         }
     }
 }

@@ -23,8 +23,8 @@ Candidate inspect_prefab(Program *program, const UnityFile *file, bool view_syst
 // Adds what only advice needs to that description: what is unread, what escapes and what is stale.
 void study_prefab(Program *program, const UnityFile *file, Candidate *candidate);
 
-// Does the part of that which is about the classes on a loaded prefab, and remembers it.
-void study_scripts(Program *program, const UnityFile *file);
+// Searches the classes on a loaded prefab for escapes, which study_prefab will then find done.
+void find_escapes_on(Program *program, const UnityFile *file);
 
 // Whether a loaded prefab has a ViewElement, at its root or, if `anywhere`, on any object.
 bool has_view_element(Program *program, const UnityFile *file, bool anywhere);

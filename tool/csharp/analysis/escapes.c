@@ -1,8 +1,6 @@
 #include "csharp/analysis/escapes.h"
 
 #include "csharp/analysis/callers.h"
-#include "csharp/rules/verifier.h"
-
 // The work for one component is bounded by its own size, however large the project is.
 enum {
     STEPS_FOR_A_COMPONENT = 20000,
@@ -108,16 +106,7 @@ static void enqueue_creations(Search *search, Judge *judge) {
 // The rules report these for the component itself.
 static void check_other_object(Search *search, Judge *judge) {
     if (is_component(judge->class)) {
-        const Component *component = verify_class(judge->program, judge->class);
-        EACH(finding, &component->findings) {
-            if (is_about_holding(finding->rule) && finding->rule != RULE_EVENT_LEAK &&
-                finding->rule != RULE_STATIC_RETENTION) {
-                const char *message = arena_printf(search->arena, "%s, which goes with it, has %s",
-                                                   judge->class->name, rules[finding->rule].name);
-                PUSH(search->arena, &search->suspects,
-                     (Suspect){{finding->path, finding->line, message, finding->identity}, NULL});
-            }
-        }
+        PUSH(search->arena, search->companions, judge->class);
     } else {
         EACH(part, &judge->class->parts) {
             EACH_WITHIN(each, (*part)->node) {
@@ -196,12 +185,13 @@ static size_t count_escapes(const Search *search) {
     return count;
 }
 
-void find_escapes(Judge *judge, Escapes *escapes) {
+void find_escapes(Judge *judge, Escapes *escapes, Pointers *companions) {
     enum {
         NODES_FOR_A_STEP = 50
     };
     Search search = {.arena = judge->arena,
                      .root = judge,
+                     .companions = companions,
                      .steps_left =
                          STEPS_FOR_A_COMPONENT + STEPS_FOR_A_NODE * size_of(judge->class)};
     enqueue_object(&search, judge);

@@ -29,7 +29,8 @@ typedef struct Search {
     Table undoings;
     Table claims; // the stores that each cleanup answers for
     ARRAY(Suspect) suspects;
-    Stores *stores; // if these are all that is wanted, with no regard to undos
+    Pointers *companions; // of Class: the other components that go with the first
+    Stores *stores;       // if these are all that is wanted, with no regard to undos
     size_t steps_left;
     int depth;
 } Search;

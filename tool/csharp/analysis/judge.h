@@ -347,8 +347,9 @@ bool ends_when_gone(Judge *judge, const Node *loop);
 // Where an async function can go on waiting for ever after the component has gone; or NULL.
 const Node *endless_await(Judge *judge, const Node *function);
 
-// escapes.c and stale_fields.c. They add to their lists.
-void find_escapes(Judge *judge, Escapes *escapes);
+// escapes.c and stale_fields.c. They add to their lists. Companions are the classes of other
+// components that go with this one.
+void find_escapes(Judge *judge, Escapes *escapes, Pointers *companions);
 void find_stale_fields(Judge *judge, Strings *fields);
 
 #endif

@@ -89,16 +89,45 @@ static void find_templates(Judge *judge, Templates *templates) {
     }
 }
 
-const Component *study_class(Program *program, Class *class) {
+void search_for_escapes(Program *program, Class *class) {
     Component *result = component_of(program, class);
+    if (!result->has_escapes) {
+        result->has_escapes = true;
+        EACH(each, class_in_each_build(class)) {
+            Class *built = *each;
+            find_escapes(judge_of(built->program, built), &result->escapes, &result->companions);
+        }
+    }
+}
+
+// The search follows a companion's events and statics itself.
+static void add_holding_findings(Program *program, Class *companion, Escapes *escapes) {
+    const Findings *findings = &verify_class(program, companion)->findings;
+    EACH(finding, findings) {
+        if (is_about_holding(finding->rule) && finding->rule != RULE_EVENT_LEAK &&
+            finding->rule != RULE_STATIC_RETENTION) {
+            const char *message = arena_printf(program->arena, "%s, which goes with it, has %s",
+                                               companion->name, rules[finding->rule].name);
+            PUSH(program->arena, escapes,
+                 (Escape){finding->path, finding->line, message, finding->identity});
+        }
+    }
+}
+
+const Component *study_class(Program *program, Class *class) {
+    verify_class(program, class);
+    search_for_escapes(program, class);
+    Component *result = class->component;
     if (!result->is_studied) {
         result->is_studied = true;
         EACH(each, class_in_each_build(class)) {
             Class *built = *each;
-            find_escapes(judge_of(built->program, built), &result->escapes);
             find_templates(judge_of(built->program, built), &result->templates);
             find_stale_fields(judge_of(built->program, built), &result->stale_fields);
             name_engine_state(judge_of(built->program, built), &result->stale_fields);
+        }
+        EACH(companion, &result->companions) {
+            add_holding_findings(program, *companion, &result->escapes);
         }
         escapes_sort_unique(&result->escapes);
         strings_sort_unique(&result->stale_fields);

@@ -7,7 +7,10 @@
 // Judged once, and then remembered.
 const Component *verify_class(Program *program, Class *class);
 
-// Fills in its escapes, templates and stale fields instead, which only advice needs.
+// The one part of study_class that needs few other scripts.
+void search_for_escapes(Program *program, Class *class);
+
+// As verify_class, with its escapes and stale fields too, which only advice needs.
 const Component *study_class(Program *program, Class *class);
 
 // For each rule, the words that make it judge a class which is no component.
