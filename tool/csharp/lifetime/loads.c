@@ -88,12 +88,12 @@ static void name_scene(Program *program, const Scenes *scenes, const Node *call,
     if (text) {
         const Pointers *named = scenes_named(layouts, text);
         load->scene = named->count ? named->items[0] : table_get(&layouts->by_address, text);
-        load->scene =
-            load->scene ? load->scene : table_get(&scenes->absent, path_stem(program->arena, text));
         EACH(each, named) {
             load->scene =
                 has_scene(scenes->used, place_of_scene(scenes, *each)) ? *each : load->scene;
         }
+        load->scene =
+            load->scene ? load->scene : table_get(&scenes->absent, path_stem(program->arena, text));
     } else if (read_number(value, &index) || number_in_enum(enumeration, name_of(value), &index)) {
         load->scene =
             (uint64_t)index < scenes->in_build.count ? scenes->in_build.items[index] : NULL;

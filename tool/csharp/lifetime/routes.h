@@ -14,9 +14,9 @@ typedef enum Certainty {
 
 typedef struct Route {
     const Load *load; // NULL for one that must exist, but is not seen
-    Certainty certainty;
     SceneSet from;
     SceneSet to;
+    Certainty certainty;
     bool from_anywhere;
     bool is_often;        // it may be taken twice in one visit to a scene
     bool is_restart;      // the code's name says that it loads a scene again
