@@ -21,8 +21,11 @@ bool is_newly_made(const Judge *judge, const Node *expression);
 // The calls with one Purpose in the project's own code.
 const Spots *library_calls(const Judge *judge, unsigned purpose);
 
-// One of those in the project's only method that a call can run, as seen from that call; or none.
-Spot library_call_behind(Judge *judge, const Node *call, unsigned purpose);
+// The same, by the name of the method that each is in.
+const Table *library_calls_by_method(const Judge *judge, unsigned purpose);
+
+// The one among `helpers` that a call runs, as seen from that call; or none.
+Spot library_call_behind(Judge *judge, const Node *call, const Table *helpers);
 
 // running.c
 

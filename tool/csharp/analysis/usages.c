@@ -116,8 +116,7 @@ const Spots *library_calls(const Judge *judge, unsigned purpose) {
     return sites;
 }
 
-// Of Spot, by the name of the method that each is in.
-static const Table *library_calls_by_method(const Judge *judge, unsigned purpose) {
+const Table *library_calls_by_method(const Judge *judge, unsigned purpose) {
     Table *known = &judge->program->cache->library_calls_by_method;
     Table *methods = table_get(known, names_for(purpose));
     if (!methods) {
@@ -134,8 +133,8 @@ static const Table *library_calls_by_method(const Judge *judge, unsigned purpose
     return methods;
 }
 
-Spot library_call_behind(Judge *judge, const Node *call, unsigned purpose) {
-    const Pointers *sites = table_all(library_calls_by_method(judge, purpose), name_of(call));
+Spot library_call_behind(Judge *judge, const Node *call, const Table *helpers) {
+    const Pointers *sites = table_all(helpers, name_of(call));
     Callees callees =
         sites->count && sites->count <= MAX_FILES ? callees_of(judge, call) : (Callees){0};
     for (size_t i = 0; callees.count == 1 && i < sites->count; i++) {

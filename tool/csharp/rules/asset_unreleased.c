@@ -110,20 +110,24 @@ static void judge_instance(Judge *judge, const AssetLoad *load) {
 }
 
 // A helper that only returns the handle leaves the release to its caller.
-static bool is_a_load(Judge *judge, const Node *call) {
+static bool is_a_load(Judge *judge, const Node *call, const Table *helpers) {
     if (serves(judge, call, LOADS_AN_ASSET)) {
         return true;
     }
-    const Node *load = library_call_behind(judge, call, LOADS_AN_ASSET).node;
+    const Node *load = library_call_behind(judge, call, helpers).node;
     const Node *helper = function_around(load);
     return (is(parent_of(load), N_RETURN) || is(parent_of(load), N_ARROW)) &&
            (helper->modifiers & M_PUBLIC) && same(name_of(receiver_of(load)), LOADER) &&
            returns_of(judge->arena, helper).count == 1;
 }
 
-static void judge_loads(Judge *judge) {
+static void judge_loads(Judge *judge, const Table *helpers) {
     EACH_IN_CLASS(call, judge, calls) {
-        bool is_asset = is_a_load(judge, *call);
+        if (!may_serve(name_of(*call), LOADS_AN_ASSET | MAKES_AN_INSTANCE) &&
+            !table_get(helpers, name_of(*call))) {
+            continue;
+        }
+        bool is_asset = is_a_load(judge, *call, helpers);
         if (is_asset && !judge->caller) {
             note_signal(judge, SIGNAL_ADDRESSABLE, *call);
         }
@@ -138,7 +142,9 @@ static void judge_loads(Judge *judge) {
 
 void judge_assets(Judge *judge) {
     Pointers objects = objects_going_with(judge);
-    EACH(object, &objects) {
-        judge_loads(*object);
+    const Table *helpers = library_calls_by_method(judge, LOADS_AN_ASSET);
+    bool is_in_use = helpers->count || library_calls(judge, MAKES_AN_INSTANCE)->count;
+    for (size_t i = 0; i < (is_in_use ? objects.count : 1); i++) {
+        judge_loads(objects.items[i], helpers);
     }
 }

@@ -16,7 +16,8 @@ static bool keeps_component(Judge *judge, const Node *value) {
     if (is_component_itself(judge, value) || holds_component(judge, value)) {
         return true;
     }
-    EACH_WITHIN(each, is(value, N_NEW) ? value : NULL) {
+    const Node *entry = is(value, N_NEW) ? value : NULL;
+    EACH_WITHIN(each, entry) {
         if (is(each, N_THIS) && (call_given(each) == value || each->role == R_RIGHT)) {
             return true;
         }

@@ -4,6 +4,8 @@
 #include "csharp/rules/leftovers.h"
 #include "csharp/usage/frequency.h"
 
+#define KILLS (KILLS_ALL_TWEENS | KILLS_BY_TARGET | KILLS_ITS_TWEENS)
+
 enum {
     MAX_KILLS = 64
 };
@@ -28,6 +30,9 @@ static bool is_negative(const Judge *judge, const Node *count) {
 }
 
 static bool keeps_from_ending(const Judge *judge, const Node *call) {
+    if (!serves(judge, call, SETS_LOOPS | SETS_AUTO_KILL)) {
+        return false;
+    }
     return (serves(judge, call, SETS_LOOPS) &&
             is_negative(judge, argument_named(call, 0, "loops"))) ||
            (serves(judge, call, SETS_AUTO_KILL) && is_literal(argument_of(call, 0), "false"));
@@ -210,8 +215,8 @@ static void judge_tween(Judge *judge, Tween *tween, Nodes killings) {
 }
 
 // A helper that returns an endless tween, or a static one that drops it, leaves it to its caller.
-static bool gives_a_loop(Judge *judge, const Node *call) {
-    Spot loop = library_call_behind(judge, call, SETS_LOOPS);
+static bool gives_a_loop(Judge *judge, const Node *call, const Table *helpers) {
+    Spot loop = library_call_behind(judge, call, helpers);
     if (!loop.node || !keeps_from_ending(loop.judge, loop.node) ||
         mentions(function_around(loop.node), TWEEN_CAREGIVERS)) {
         return false;
@@ -224,11 +229,10 @@ static bool gives_a_loop(Judge *judge, const Node *call) {
                                       is_parameter(bind(loop.judge, root_of(loop.node)).local);
 }
 
-static void judge_tweens_of(Judge *judge) {
+static void judge_tweens_of(Judge *judge, const Table *helpers) {
     ARRAY(Tween) tweens = {0};
-    Nodes killings = {0};
     EACH_IN_CLASS(call, judge, calls) {
-        bool is_behind = gives_a_loop(judge, *call);
+        bool is_behind = gives_a_loop(judge, *call, helpers);
         if ((is_behind || keeps_from_ending(judge, *call)) && can_run_for(judge, *call) &&
             !in_static_member(*call)) {
             Tween tween = {.endless = *call,
@@ -238,7 +242,12 @@ static void judge_tweens_of(Judge *judge) {
                 PUSH(judge->arena, &tween.names, last_child(argument));
             }
             PUSH(judge->arena, &tweens, tween);
-        } else if (serves(judge, *call, KILLS_ALL_TWEENS | KILLS_BY_TARGET | KILLS_ITS_TWEENS)) {
+        }
+    }
+    Nodes killings = {0};
+    Nodes named = tweens.count ? calls_that_may_serve(judge, KILLS) : (Nodes){0};
+    EACH(call, &named) {
+        if (serves(judge, *call, KILLS)) {
             PUSH(judge->arena, &killings, *call);
         }
     }
@@ -249,7 +258,9 @@ static void judge_tweens_of(Judge *judge) {
 
 void judge_tweens(Judge *judge) {
     Pointers objects = objects_going_with(judge);
-    EACH(object, &objects) {
-        judge_tweens_of(*object);
+    const Table *helpers = library_calls_by_method(judge, SETS_LOOPS);
+    bool is_in_use = helpers->count || library_calls(judge, SETS_AUTO_KILL)->count;
+    for (size_t i = 0; i < (is_in_use ? objects.count : 1); i++) {
+        judge_tweens_of(objects.items[i], helpers);
     }
 }
