@@ -228,6 +228,16 @@ static void put_other_formats(const char *corpus) {
     }
 }
 
+// They take nearly all of a run's time.
+static void drop_needless_scripts(void) {
+    static const char *const scripts[] = {"Hud", "Bar", "Bus", "Shed", "Flow"};
+    bool is_needless = one_of(target, "Assets/Icon* Assets/Click* Assets/Font* Assets/Variant* "
+                                      "weir-settings.json snapshot.json");
+    for (size_t i = 0; is_needless && i < COUNT_OF(scripts); i++) {
+        (void)remove(TEXT("Assets/%s.cs", scripts[i]));
+    }
+}
+
 static void clean_up(void) {
     remove_project(NULL);
 }
@@ -254,6 +264,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
     target = must(getenv("WEIR_FUZZ"));
     enter_project(NULL);
     put_sample_project();
+    drop_needless_scripts();
     FileBytes first;
     if (atexit(clean_up) || read_file(target, 1 << 20, &first)) {
         abort();
