@@ -115,6 +115,10 @@ static const char *owner_key(Arena *arena, const char *owner, const char *name, 
 // NULL if it is none of the project's.
 static const char *owner_at(Spot spot) {
     const Node *receiver = receiver_of(spot.node);
+    // An attribute runs nothing, and its constants often lie in huge generated scripts.
+    if (receiver && contains(child_of_kind(member_around(spot.node), N_ATTRIBUTES), spot.node)) {
+        return NULL;
+    }
     if (is(receiver, N_BASE)) {
         Callees callees = methods_named(spot.judge, receiver, name_of(spot.node));
         return callees.count ? part_around(spot.judge, callees.items[0].function)->name : NULL;
