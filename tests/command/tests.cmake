@@ -8,7 +8,7 @@ target_compile_definitions(command_fixture PUBLIC COMMAND="$<TARGET_FILE:weir_co
                            FORMATS_PAGE="${PROJECT_SOURCE_DIR}/docs/formats.md"
                            RULES_PAGE="${PROJECT_SOURCE_DIR}/docs/rules.md")
 add_dependencies(command_fixture weir_command)
-foreach(name advice apply applying_pages asset_bytes asset_graph asset_sizes base branches churn costs curves escapes formats help identity input leftovers libraries lifetimes measured native_objects optimiser packages page plans pooling prefabs publishers repetition rules saves scripts spelling stale_state strategies subscriptions traces undos validate verdicts verify)
+foreach(name advice apply applying_pages asset_bytes asset_graph asset_sizes base branches churn costs curves escapes formats help identity input leftovers libraries lifetimes measured native_objects optimiser packages page plans pooling prefabs publishers repetition rules saves scripts spelling stale_state strategies subscriptions traces trees undos validate verdicts verify)
   weir_test(command/${name})
   target_link_libraries(test_command_${name} PRIVATE command_fixture)
 endforeach()

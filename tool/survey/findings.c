@@ -116,6 +116,7 @@ size_t survey_findings(Program *program, Findings *findings) {
     add_components(program, &classes);
     size_t components = classes.count;
     add_plain_classes(program, &classes);
+    Job *parsing = program_parse_ahead(program);
     if (scan_for_view_elements(program->project)) {
         survey_policies(program, findings);
     }
@@ -128,6 +129,7 @@ size_t survey_findings(Program *program, Findings *findings) {
             PUSH(arena, findings, *finding);
         }
     }
+    stop_job(arena, parsing);
     survey_unreadable(program, findings);
     findings_sort_unique(findings);
     return components;
