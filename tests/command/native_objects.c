@@ -379,8 +379,7 @@ static void a_sweep_counts_only_if_play_repeats_it(void **state) {
     static const char *const doors[] = {
         "[RuntimeInitializeOnLoadMethod] static void Boot() { Resources.UnloadUnusedAssets(); }",
         "void Start() { Application.lowMemory += () => Resources.UnloadUnusedAssets(); }",
-        "void Start() { Application.lowMemory += Tidy; } void Tidy() { "
-        "Resources.UnloadUnusedAssets(); }",
+        "void Start() { Application.lowMemory += T; } void T() { Resources.UnloadUnusedAssets(); }",
         "void OnMouseDown() { SceneManager.LoadScene(next, LoadSceneMode.Additive); }",
     };
     for (size_t i = 0; i < COUNT_OF(doors); i++) {
