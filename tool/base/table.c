@@ -1,5 +1,7 @@
 #include "base/table.h"
 
+#include "base/text.h"
+
 typedef struct TableEntry {
     TableKey key;
     Pointers values;
@@ -40,7 +42,7 @@ static TableEntry *slot_for(const Table *table, TableKey key) {
         TableEntry *entry = &table->entries[at & (table->capacity - 1)];
         if (!entry->key.text ||
             (entry->key.hash == key.hash &&
-             (entry->key.text == key.text || strcmp(entry->key.text, key.text) == 0))) {
+             (entry->key.text == key.text || same(entry->key.text, key.text)))) {
             return entry;
         }
     }
