@@ -140,6 +140,26 @@ static void too_many_conditions_are_not_passed_over(void **state) {
                         "unreadable error");
 }
 
+static void a_build_that_is_not_parsed_leaves_a_class_partly_unread(void **state) {
+    const char *base = TEXT("abstract class Bar : MonoBehaviour {\n%s%s%s}\n",
+                            under("A", "int a;\n"), under("B", "int b;\n"), under("C", "int c;\n"));
+    const char *members = "";
+    for (int mix = 0; mix < 8; mix++) {
+        const char *condition =
+            TEXT("%sA && %sB && %sC", mix & 1 ? "" : "!", mix & 2 ? "" : "!", mix & 4 ? "" : "!");
+        members = TEXT("%s%s", members, under(condition, "int count;\n"));
+    }
+    put_asset("Hud.cs", TEXT("class Hud : Bar {\n%s}", members));
+    put_prefab("Hud.prefab",
+               TEXT("%s%s", hierarchy("Hud", 1), behaviour(13, 10, guid_of("Hud.cs"), "")));
+    put_asset("Bar.cs", base);
+    advise("--all");
+    assert_query(".entries[].complete", "true");
+    put_asset("Bar.cs", TEXT("%s// %*s.\n", base, 2200000, ""));
+    advise("--all");
+    assert_query(".entries[].complete", "false");
+}
+
 static const char *watcher(const char *attributes) {
     return TEXT("const string Tools = \"UNITY_EDITOR\"; void Start() { Watch(); }\n"
                 "%s\nprivate void Watch() { Game.Over += Start; }\n",
@@ -191,6 +211,7 @@ int main(void) {
         TEST(branches_may_split_a_declaration_or_a_statement),
         TEST(text_under_a_symbol_that_may_never_be_on_need_not_be_code),
         TEST(too_many_conditions_are_not_passed_over),
+        TEST(a_build_that_is_not_parsed_leaves_a_class_partly_unread),
         TEST(a_method_that_no_player_calls_is_left_out),
         TEST(a_conditional_removal_excuses_nothing),
     };

@@ -50,11 +50,8 @@ Pointers classes_in(Program *program, const Script *script) {
     return classes;
 }
 
-Class *first_form_of(const Class *class) {
-    const TypePart *part = class->parts.items[0];
-    Program *first = class->program->cache->first;
-    Pointers classes =
-        class->program == first ? (Pointers){0} : classes_in(first, part->script->file->script);
+static Class *find_first_form(Program *first, const TypePart *part) {
+    Pointers classes = classes_in(first, part->script->file->script);
     EACH(each, &classes) {
         const TypePart *other = ((const Class *)*each)->parts.items[0];
         if (same(other->full_name, part->full_name) && other->arity == part->arity) {
@@ -62,6 +59,15 @@ Class *first_form_of(const Class *class) {
         }
     }
     return part->whole;
+}
+
+Class *first_form_of(const Class *class) {
+    const TypePart *part = class->parts.items[0];
+    Program *first = class->program->cache->first;
+    if (class->program != first && !part->whole->first_form) {
+        part->whole->first_form = find_first_form(first, part);
+    }
+    return class->program == first ? part->whole : part->whole->first_form;
 }
 
 // NULL if that build has no such class.

@@ -29,7 +29,7 @@ Script *script_of(Program *program, UnityFile *file) {
     *script = (Script){
         .path = file->path, .third_party = file->third_party, .file = file, .readings = readings};
     index_script(program->arena, script,
-                 reading_in_build(program->arena, readings, program->build));
+                 reading_in_build(program->arena, readings, program->build, &script->is_stand_in));
     memo_add(program->arena, &program->scripts, file, NULL, script);
     return script;
 }
@@ -105,6 +105,7 @@ static void inherit(Program *program, Class *class, const TypePart *part, const 
 
 static void add_part(Class *class, TypePart *part) {
     part->whole = class;
+    class->complete &= !part->script->is_stand_in;
     class->is_abstract |= (part->node->modifiers & M_ABSTRACT) != 0;
     PUSH(class->program->arena, &class->parts, part);
 }

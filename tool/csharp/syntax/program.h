@@ -18,6 +18,7 @@ typedef struct Class {
     struct Program *program;
     Pointers varying;         // the files with branches that bear on it
     Pointers in_builds;       // once class_in_each_build is asked
+    struct Class *first_form; // once first_form_of is asked
     Component *component;     // once it has been judged
     struct ClassFacts *facts; // what the rules remember of it
 } Class;

@@ -1,5 +1,9 @@
 #include "csharp/syntax/readings.h"
 
+// Other scripts' conditions can ask for a script in more builds than were planned for it. A library
+// that is joined into one file would be parsed hundreds of times, so their text has this limit.
+#define MAX_UNPLANNED_BYTES ((size_t)4 << 20)
+
 static Reading *add_reading(Arena *arena, Readings *readings, const Build *build,
                             Precedent *precedent) {
     Reading *reading = NEW(arena, Reading);
@@ -99,7 +103,26 @@ Readings *read_builds(Arena *arena, FileBytes *text, const char *unity_version, 
     return readings;
 }
 
-Reading *reading_in_build(Arena *arena, Readings *readings, const Build *build) {
+static size_t differences(const Build *one, const Build *other) {
+    size_t count = 0;
+    for (uint64_t differing = one->met ^ other->met; differing; differing &= differing - 1) {
+        count++;
+    }
+    return count;
+}
+
+static Reading *nearest_reading(const Readings *readings, const Build *build) {
+    Reading *nearest = readings->first;
+    EACH(each, &readings->all) {
+        if (differences(&(*each)->build, build) < differences(&nearest->build, build)) {
+            nearest = *each;
+        }
+    }
+    return nearest;
+}
+
+Reading *reading_in_build(Arena *arena, Readings *readings, const Build *build, bool *is_stand_in) {
+    *is_stand_in = false;
     if (!readings->source.branches.count) {
         return readings->first;
     }
@@ -108,12 +131,14 @@ Reading *reading_in_build(Arena *arena, Readings *readings, const Build *build) 
         return readings->first;
     }
     read_other_builds(arena, readings);
-    Reading *reading = NULL;
-    EACH(each, &readings->all) {
-        reading = (*each)->build.met == whole->met ? *each : reading;
+    Reading *reading = nearest_reading(readings, whole);
+    size_t unplanned = readings->all.count - readings->planned.count;
+    if (reading->build.met != whole->met &&
+        (unplanned + 1) * readings->source.size <= MAX_UNPLANNED_BYTES) {
+        Precedent precedent = {0};
+        reading = add_reading(arena, readings, whole, &precedent);
+        forget_precedent(&precedent);
     }
-    Precedent precedent = {0};
-    reading = reading ? reading : add_reading(arena, readings, whole, &precedent);
-    forget_precedent(&precedent);
+    *is_stand_in = reading->build.met != whole->met;
     return reading->is_usable ? reading : readings->first;
 }

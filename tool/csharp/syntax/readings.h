@@ -36,7 +36,7 @@ Readings *read_builds(Arena *arena, FileBytes *text, const char *unity_version, 
 void read_other_builds(Arena *arena, Readings *readings);
 
 // Symbols that `build` leaves open are chosen to give the most code. Where the script would not
-// compile, it gives the first reading.
-Reading *reading_in_build(Arena *arena, Readings *readings, const Build *build);
+// compile, it gives the first reading. Once a large script has too many, the nearest stands in.
+Reading *reading_in_build(Arena *arena, Readings *readings, const Build *build, bool *is_stand_in);
 
 #endif

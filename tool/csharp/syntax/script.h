@@ -54,6 +54,7 @@ typedef struct Script {
     const char *path;
     const char *text;
     bool third_party;
+    bool is_stand_in; // it is of another build than the one that was asked for
     Syntax syntax;
     struct UnityFile *file;
     struct Readings *readings; // NULL if it has no text
