@@ -142,6 +142,7 @@ static void a_stream_must_end_or_be_disposed_of(void **state) {
           "DisposableBag bag; void Start() { Purse.Main.Coins.Subscribe(this, (n, self) => "
           "self.Show()).AddTo(ref bag); }",
           "public Text label; void Start() { Purse.Main.Coins.SubscribeToText(label); }",
+          "void Start() { SimulationEvent.Subscribe<Won>(Show, once: false); }",
           "[Inject] SignalBus bus; void Start() { bus.Subscribe<Won>(Show); }");
     assert_each_is_clean(
         "void Start() { Observable.EveryUpdate().Subscribe(_ => Show()).AddTo(this); }",
@@ -161,6 +162,8 @@ static void a_stream_must_end_or_be_disposed_of(void **state) {
         "void Start() { var a = Purse.Main.Coins.Subscribe(_ => Show()); "
         "Disposable.Combine(a).AddTo(this); }",
         "async void Start() { using var a = Purse.Main.Coins.Subscribe(_ => Show()); await A(); }",
+        "void Start() { SimulationEvent.Subscribe<Won>(this, Show, once: false); }",
+        "void Start() { SimulationEvent.Subscribe(listener: this, handler: (Won won) => Show()); }",
         "[Inject] SignalBus bus; void Start() { bus.Subscribe<Won>(Show); } void OnDestroy() { "
         "bus.TryUnsubscribe<Won>(Show); }");
 }

@@ -161,18 +161,29 @@ static const char *suggest_fix(const Judge *judge, const Subscription *subscript
                         judge->has_lifetime_api ? ", or add it with Lifetime.Subscribe" : "");
 }
 
-// A bus that is told who the handler's owner is may drop it when that goes.
-static bool names_its_owner(const Judge *judge, const Subscription *subscription) {
+// As in Subscribe(this, Show).
+static bool names_its_owner(Judge *judge, const Subscription *subscription) {
     const Node *arguments =
-        subscription->manner == BY_METHOD ? arguments_of(subscription->node) : NULL;
+        subscription->manner == BY_EVENT ? NULL : arguments_of(subscription->node);
+    bool has_owner = false;
+    bool has_handler = false;
     EACH_CHILD(argument, arguments) {
         const Node *value = unwrap(last_child(argument));
-        if (value != subscription->handler && is_component_itself(judge, value)) {
-            return mentions(member_around(subscription->storage.store.node),
-                            "AddComponent *Destroy* WeakReference");
-        }
+        bool is_owner = is_component_itself(judge, value);
+        has_owner |= is_owner;
+        has_handler |= !is_owner && (value == subscription->handler || is(value, N_LAMBDA) ||
+                                     holds_component(judge, value));
     }
-    return false;
+    return has_owner && has_handler;
+}
+
+// A bus that is told who the handler's owner is may drop it when that goes.
+static bool may_watch_the_owner(Judge *judge, const Subscription *subscription) {
+    return names_its_owner(judge, subscription) &&
+           (subscription->manner == BY_LIBRARY
+                ? !is_a_known_stream(judge, subscription->event)
+                : mentions(member_around(subscription->storage.store.node),
+                           "AddComponent *Destroy* WeakReference"));
 }
 
 // A bus that has an Unsubscribe may put off its additions, and empty only the list of those.
@@ -228,7 +239,8 @@ static void judge_lasting(const Ledger *ledger, const Subscription *subscription
     bool is_a_lent_list =
         publisher.origin == ORIGIN_GIVEN && subscription->storage.store.node == subscription->node;
     if (emptier.how >= EMPTIED_IN_BATCHES || is_a_lent_list ||
-        names_its_owner(judge, subscription) || (twin && !is_in_an_ending(subscription->node)) ||
+        may_watch_the_owner(judge, subscription) ||
+        (twin && !is_in_an_ending(subscription->node)) ||
         is_removed_by_its_object(judge, subscription)) {
         return;
     }
