@@ -275,6 +275,17 @@ static void a_leak_that_is_only_a_note_still_blocks_advice(void **state) {
                  "note NeedsCodeMigration false");
 }
 
+static void an_addition_at_death_to_a_button_of_the_scene_is_a_note(void **state) {
+    put_reloading_level(TEXT("%s%s%s", holder(20, 0, "Hud", "  ok: {fileID: 32}\n"),
+                             object(30, 0, "Ok"), behaviour(32, 30, guid_of("Button.cs"), "")));
+    const char *start = "[SerializeField] Button ok; void Show() {}\n"
+                        "void Awake() { ok.onClick.AddListener(Show); }";
+    put_component("Hud", TEXT("%s void OnDestroy() { ok.onClick.AddListener(Show); }", start));
+    assert_leak("note", "OnDestroy adds it again");
+    put_component("Hud", TEXT("%s void OnDisable() { ok.onClick.AddListener(Show); }", start));
+    assert_leak("warning", "OnDisable adds it again");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(without_scenes_a_leak_is_a_warning),
@@ -298,6 +309,7 @@ int main(void) {
         TEST(a_plain_object_lives_as_its_maker_does),
         TEST(a_holder_that_goes_with_the_object_leaks_nothing),
         TEST(a_leak_that_is_only_a_note_still_blocks_advice),
+        TEST(an_addition_at_death_to_a_button_of_the_scene_is_a_note),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

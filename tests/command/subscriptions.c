@@ -359,6 +359,58 @@ static void a_registry_must_let_go(void **state) {
                          "void Start() { Herd.Strays.Add(this); }");
 }
 
+static void an_alias_names_the_same_publisher(void **state) {
+    put_spawner("Hud");
+    put_asset("Bells.cs", "namespace Town { class Bell { public static event Action Rang; }\n"
+                          "class Gong { public static event Action Rang; } }");
+    const char *hud =
+        "class Hud : MonoBehaviour { void Show() {}\n"
+        "void OnEnable() { Chime.Rang += Show; } void OnDisable() { Bell.Rang -= Show; } }";
+    put_asset("Hud.cs", TEXT("using Town; using Chime = Town.Bell; %s", hud));
+    verify("");
+    assert_query(FINDINGS, "");
+    put_asset("Hud.cs", TEXT("using Town; using Chime = Town.Gong; %s", hud));
+    verify("");
+    assert_query(FINDINGS, "event-leak error");
+}
+
+static void a_list_that_is_filtered_lets_go(void **state) {
+    assert_each_is_clean(
+        "static List<Hud> all = new(); void Awake() { all = all.FindAll(h => h); all.Add(this); }",
+        "static List<Hud> all = new(); void Awake() { all = all.Where(h => h != null).ToList(); "
+        "all.Add(this); }");
+    assert_each_raises(
+        "static-retention",
+        "static List<Hud> all = new(); void Awake() { all = all.OrderBy(h => h.name).ToList(); "
+        "all.Add(this); }",
+        "static List<Hud> all = new(); void Awake() { var live = all.FindAll(h => h); "
+        "all.Add(this); }");
+}
+
+static void a_delegate_that_is_dropped_as_it_fires_is_no_leak(void **state) {
+    put_asset("Lift.cs",
+              "class Lift { public static Action Arrived, Opened, Shut;\n"
+              "public static void Go(Action failed) { Arrived?.Invoke(); Arrived = null;\n"
+              "var opened = Opened; Opened = null; opened(); Shut?.Invoke(); } }\n"
+              "class Porter : MonoBehaviour { void OnMouseDown() { Lift.Go(null); } }");
+    assert_each_is_clean("void Start() { Lift.Arrived += Show; }",
+                         "void Start() { Lift.Opened += Show; }");
+    LEAKS("void Start() { Lift.Shut += Show; }");
+}
+
+static void a_key_that_another_component_clears_is_held_until_then(void **state) {
+    put_asset("Options.cs",
+              "static class Options { static Dictionary<string, Action> all = new();\n"
+              "public static void Watch(string key, Action then) { all[key] += then; }\n"
+              "public static void ClearKey(string key) => all.Remove(key); }");
+    put_asset("Mixer.cs", "class Mixer : MonoBehaviour { void OnDestroy() { "
+                          "Options.ClearKey(\"volume\"); } }");
+    put_spawner("Mixer");
+    assert_judged("void Start() { Options.Watch(\"volume\", Show); }", "event-leak warning");
+    assert_contains(query(".findings[].related[].path"), "Assets/Mixer.cs");
+    assert_judged("void Start() { Options.Watch(\"zoom\", Show); }", "event-leak error");
+}
+
 // NOLINTEND(bugprone-suspicious-missing-comma)
 
 int main(void) {
@@ -380,6 +432,10 @@ int main(void) {
         TEST(a_publisher_is_known_by_what_it_is),
         TEST(a_publisher_that_is_handed_in_is_traced_to_its_callers),
         TEST(a_registry_must_let_go),
+        TEST(an_alias_names_the_same_publisher),
+        TEST(a_list_that_is_filtered_lets_go),
+        TEST(a_delegate_that_is_dropped_as_it_fires_is_no_leak),
+        TEST(a_key_that_another_component_clears_is_held_until_then),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -39,6 +39,33 @@ static bool starts_afresh(const Judge *judge, const Node *change, const Member *
            !(is(method, N_METHOD) && !child(method, R_RETURNS) && (method->modifiers & M_STATIC));
 }
 
+// An assignment that keeps only some of what a collection had, as "all = all.FindAll(...)" does.
+static bool filters(const Node *change, const Member *member) {
+    const Node *value =
+        is(change, N_ASSIGN) && same(change->text, "=") ? child(change, R_RIGHT) : NULL;
+    EACH_WITHIN(each, value) {
+        if (is(each, N_CALL) && one_of(name_of(each), "FindAll Where") &&
+            same(name_of(receiver_of(each)), member->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Whether a method calls a delegate, or a local copy of it.
+static bool fires(const Judge *judge, const Node *method, const Member *member) {
+    EACH_WITHIN(each, method) {
+        if (is(each, N_CALL)) {
+            const Node *called = same(name_of(each), "Invoke") ? receiver_of(each) : each + 1;
+            const Node *copy = bind(judge, called).local;
+            if (same(name_of(copy ? unwrap(declared_value(copy)) : called), member->name)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 // Whether a method takes out what its caller names, and calls no handler as it does.
 static bool only_removes_what_it_is_given(const Judge *judge, const Node *removal) {
     const Node *method = member_around(removal);
@@ -85,7 +112,7 @@ static bool also_uses(const Judge *judge, const Node *removal, const Member *mem
 
 static Emptying judge_removal(Judge *judge, const Node *removal, const Member *member) {
     const char *method = name_of(member_around(removal));
-    bool takes_all = is(removal, N_ASSIGN) ? same(removal->text, "=")
+    bool takes_all = is(removal, N_ASSIGN) ? same(removal->text, "=") && !filters(removal, member)
                                            : one_of(name_of(removal), "Clear RemoveAllListeners");
     if (!is_ever_run(judge, removal, NULL)) {
         return EMPTIED_NEVER;
@@ -103,7 +130,8 @@ static Emptying judge_removal(Judge *judge, const Node *removal, const Member *m
                                                                          : EMPTIED_AT_TIMES;
     }
     bool runs_each_frame = is_called_from(judge, removal, FRAME_METHODS);
-    if (!runs_each_frame && is_a_request(judge, removal)) {
+    if (!runs_each_frame && is_a_request(judge, removal) &&
+        !(takes_all && fires(judge, member_around(removal), member))) {
         return EMPTIED_ON_REQUEST;
     }
     if (takes_all) {
@@ -147,11 +175,13 @@ static void judge_use(Spot use, const Member *member, int depth, Emptier *best) 
         parent = parent_of(node);
     }
     const Node *change = call_made_on(node) ? call_made_on(node) : write_at(node);
-    const Node *removal = place_emptied_by(change) || (!depth && node == use.node &&
-                                                       starts_afresh(judge, change, member))
-                              ? change
-                          : is_handed_to_a_remover(judge, node) ? call_given(node)
-                                                                : NULL;
+    const Node *removal =
+        place_emptied_by(change) ||
+                (!depth && node == use.node &&
+                 (starts_afresh(judge, change, member) || filters(change, member)))
+            ? change
+        : is_handed_to_a_remover(judge, node) ? call_given(node)
+                                              : NULL;
     Emptying how = removal ? judge_removal(judge, removal, member) : EMPTIED_NEVER;
     if (how > best->how) {
         *best = (Emptier){how, {judge, removal}};

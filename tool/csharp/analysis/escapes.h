@@ -112,6 +112,9 @@ bool is_disposed_of(const Search *search, Spot call);
 // On("won", Show) is not undone by Off("lost", Show), nor On<Won>(Show) by Off<Lost>(Show).
 bool have_same_keys(Spot store, Spot undo);
 
+// Whether a value is a literal, or a member of another type such as an enum.
+bool is_constant(const Judge *judge, const Node *value);
+
 // coverage.c
 
 // False if the component's code can skip an undo for a reason that has nothing to do with `store`.

@@ -208,6 +208,10 @@ static const char *spell_path(Judge *judge, const Node *expression, Way way) {
         (is(expression, N_CALL) && same(name, "Instantiate"))) {
         return ANY_OBJECT;
     }
+    if (!way.is_exact && is(expression, N_IDENTIFIER)) {
+        const Node *aliased = table_get(&part_around(judge, expression)->script->aliases, name);
+        name = name_of(aliased) ? name_of(aliased) : name;
+    }
     const char *tail = is(expression, N_CALL)
                            ? arena_printf(judge->arena, "%s(%s)", name,
                                           spell(judge->arena, argument_of(expression, 0)))

@@ -74,7 +74,7 @@ static Spot outermost(const Search *search, Spot spot) {
     return spot;
 }
 
-static bool is_constant(const Judge *judge, const Node *value) {
+bool is_constant(const Judge *judge, const Node *value) {
     return (is(value, N_OTHER) || is(value, N_MEMBER)) && !is_bound(bind(judge, root_of(value))) &&
            !is(root_of(value), N_THIS) && !is(receiver_of(value), N_THIS);
 }

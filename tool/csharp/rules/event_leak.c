@@ -1,6 +1,7 @@
 // event-leak: a handler stays with a publisher after its object has gone, or is added once more at
 // each use. The plain objects that a component makes are judged with it.
 #include "csharp/analysis/escapes.h"
+#include "csharp/analysis/wiring.h"
 #include "csharp/lifetime/lifetime.h"
 #include "csharp/lifetime/spawns.h"
 #include "csharp/rules/leftovers.h"
@@ -226,11 +227,23 @@ static bool is_conditional(Judge *judge, const Node *node) {
     return found;
 }
 
+// An addition in OnDestroy does no harm if the Inspector has set the publisher to an object of the
+// same scene, and nothing shows that the component goes before that scene.
+static bool is_a_slip_within_a_scene(const Judge *judge, const Subscription *twin,
+                                     const Subscription *subscription, const Publisher *publisher) {
+    Binding root = bind(judge, root_of(subscription->event));
+    return twin && same(name_of(member_around(subscription->node)), "OnDestroy") &&
+           publisher->origin == ORIGIN_GIVEN && !publisher->holder && root.member &&
+           !values_of(judge, root, false).count &&
+           wired_origin(judge, root.member) == ORIGIN_GIVEN &&
+           !lifetime_of(judge->program, judge->class).is_spawned;
+}
+
 static void judge_lasting(const Ledger *ledger, const Subscription *subscription,
                           const Removals *removals, Publisher publisher, bool is_skipped) {
     Judge *judge = ledger->judge;
     Arena *arena = judge->arena;
-    Emptier emptier = publisher.member ? emptier_of(judge, publisher.member) : (Emptier){0};
+    Emptier emptier = emptier_for(judge, subscription, &publisher);
     if (emptier.how == EMPTIED_IN_BATCHES && only_defers(subscription)) {
         emptier = (Emptier){0};
     }
@@ -259,7 +272,8 @@ static void judge_lasting(const Ledger *ledger, const Subscription *subscription
         (judge->class->traits & TRAIT_ASSET) || is_conditional(judge, subscription->node)) {
         defect.worst = MIN(defect.worst, SEVERITY_WARNING);
     }
-    if (subscription->storage.replaces || !is_shown_to_last(judge, &publisher)) {
+    if (subscription->storage.replaces || !is_shown_to_last(judge, &publisher) ||
+        is_a_slip_within_a_scene(judge, twin, subscription, &publisher)) {
         defect.worst = SEVERITY_NOTE;
     }
     defect.harm = publisher.is_lasting && is_a_passing_copy(judge) ? HARM_WHILE_ALIVE : defect.harm;

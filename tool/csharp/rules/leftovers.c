@@ -1,7 +1,12 @@
 #include "csharp/rules/leftovers.h"
 
+#include "csharp/analysis/escapes.h"
 #include "csharp/analysis/libraries.h"
 #include "csharp/lifetime/lifetime.h"
+
+enum {
+    MAX_CLEARINGS = 256
+};
 
 bool can_run_for(Judge *judge, const Node *node) {
     return judge->caller ? !in_static_member(node) && is_ever_run(judge, node, NULL)
@@ -76,6 +81,45 @@ const char *explain_removals(Judge *judge, Defect *defect, const Subscription *s
                         "and the subscription is kept in %s, which is never disposed of. Dispose "
                         "of it in OnDestroy.",
                         variable);
+}
+
+// The calls of a method that is given only a key, if it drops what a table has under that.
+static const Spots *key_clearings_at(Program *program, const Node *use) {
+    use = is(parent_of(use), N_ELEMENT) ? parent_of(use) : use;
+    const Node *method = member_around(use);
+    const Node *change = call_made_on(use) ? call_made_on(use) : write_at(use);
+    bool clears = is(method, N_METHOD) && nth_parameter(method, 0) && !nth_parameter(method, 1) &&
+                  place_emptied_by(change) == use &&
+                  mentions(change, name_of(nth_parameter(method, 0)));
+    return clears ? calls_to(program, method) : NULL;
+}
+
+Emptier emptier_for(Judge *judge, const Subscription *subscription, const Publisher *publisher) {
+    const Member *table = publisher->member;
+    Emptier best = table ? emptier_of(judge, table) : (Emptier){0};
+    const Node *key = subscription->manner == BY_METHOD ? argument_of(subscription->node, 0) : NULL;
+    if (best.how != EMPTIED_ON_REQUEST || !table || !is_constant(judge, key)) {
+        return best;
+    }
+    const char *wanted = spell(judge->arena, key);
+    Nodes uses = uses_of(judge_of(judge->program, table->part->whole), binding_of(table));
+    EACH(use, &uses) {
+        const Spots *calls = key_clearings_at(judge->program, *use);
+        for (size_t i = 0; calls && i < calls->count && i < MAX_CLEARINGS; i++) {
+            Spot call = calls->items[i];
+            const char *evidence = NULL;
+            if (is(call.node, N_CALL) && is_component(call.judge->class) &&
+                same(spell(judge->arena, argument_of(call.node, 0)), wanted) &&
+                is_called_from(call.judge, call.node, "OnDisable OnDestroy") &&
+                lifetime_of(judge->program, call.judge->class).fate != FATE_UNUSED &&
+                (best.how != EMPTIED_WITH_OWNER ||
+                 compare_lives(judge->program, judge->class, call.judge->class, &evidence) ==
+                     GOES_WITH_IT)) {
+                best = (Emptier){EMPTIED_WITH_OWNER, call};
+            }
+        }
+    }
+    return best;
 }
 
 // What the project shows of a shared keeper's life. With nothing to go by, it goes with the object.

@@ -19,6 +19,9 @@ const char *explain_idle(Judge *judge, Defect *defect, Nodes undos, const char *
 const char *explain_removals(Judge *judge, Defect *defect, const Subscription *subscription,
                              const Removals *removals);
 
+// What empties the publisher, or else the component that clears the subscription's key as it goes.
+Emptier emptier_for(Judge *judge, const Subscription *subscription, const Publisher *publisher);
+
 // Sets how sure the defect is, and what holds the object. `is_meant_to_go` if the class has tried
 // to take it back.
 void weigh_keeper(const Judge *judge, Defect *defect, Publisher keeper, Emptier emptier,
