@@ -121,6 +121,48 @@ static void a_shot_may_place_itself(void **state) {
                 "Gun.cs:2");
 }
 
+static void a_copy_of_a_scriptable_object_is_no_prefab(void **state) {
+    const char *members =
+        "public Recipe recipe; void Update() { Destroy(Instantiate(recipe), 1); }";
+    put_asset("Recipe.cs", "class Recipe : ScriptableObject {}");
+    assert_rule("churn", "Oven", members, "");
+    put_component("Recipe", "");
+    assert_rule("churn", "Oven", members, "Oven.cs:2");
+}
+
+static void a_slow_loop_is_at_most_a_warning(void **state) {
+    for (int seconds = 1; seconds <= 2; seconds++) {
+        assert_rule("churn", "Torch",
+                    TEXT("IEnumerator Start() { while (true) { " SPARK
+                         " yield return new WaitForSeconds(%d); } }",
+                         seconds),
+                    "Torch.cs:2");
+        assert_query(".findings[] | select(.rule == \"churn\") | .severity",
+                     seconds == 1 ? "error" : "warning");
+    }
+}
+
+static void the_end_of_one_prefab_among_many_is_not_cited(void **state) {
+    put_component("Dart", "void Start() { Destroy(gameObject, 2); }");
+    const char *names = "";
+    for (int i = 1; i <= 9; i++) {
+        put_prefab(TEXT("Resources/P%d.prefab", i),
+                   TEXT("%s%s", object(10, 0, "Root"),
+                        i == 1 ? behaviour(20, 10, guid_of("Dart.cs"), "") : ""));
+        names = TEXT("%s\"P%d\", ", names, i);
+        if (i >= 8) {
+            assert_rule("churn", "Gun",
+                        TEXT("static string[] all = { %s }; void Update() { "
+                             "Instantiate(Resources.Load(all[i])); }",
+                             names),
+                        "Gun.cs:2");
+            assert_query(".findings[] | select(.rule == \"churn\") | \"\\(.severity) \\(.message | "
+                         "contains(\"Dart.cs\"))\"",
+                         i == 8 ? "error true" : "warning false");
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(churn_needs_a_hot_path),
@@ -132,6 +174,9 @@ int main(void) {
         TEST(an_object_that_is_built_in_code_churns_too),
         TEST(destroying_a_component_leaves_its_object),
         TEST(a_shot_may_place_itself),
+        TEST(the_end_of_one_prefab_among_many_is_not_cited),
+        TEST(a_copy_of_a_scriptable_object_is_no_prefab),
+        TEST(a_slow_loop_is_at_most_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -427,9 +427,56 @@ static void a_member_that_is_filled_on_first_use_is_its_own_classes(void **state
     assert_query(".findings[].message | startswith(\"This mesh is made for each Gem\")", "true");
 }
 
+static void a_nested_class_calls_its_own_outer_classes_overload(void **state) {
+    const char *members =
+        "static Mesh Build(int a) => new Mesh(); static int Build(int a, int b) => a; "
+        "void Update() { Inner.Run(); } static class Inner { public static void Run()";
+    assert_leaks(TEXT("%s { Build(1); } }", members));
+    assert_sound(TEXT("%s { Build(1, 2); } }", members));
+    put_asset("Shapes.cs", "class Shapes { public static Mesh Count(int a) => new Mesh(); }");
+    assert_sound("static int Count(int a) => a; void Update() { Inner.Run(); } "
+                 "static class Inner { public static void Run() { Count(1); } }");
+}
+
+static void a_guarded_call_may_raise_its_own_flag(void **state) {
+    const char *members =
+        "Mesh shape; bool ready; void OnDestroy() { Destroy(shape); } void Update() "
+        "{ if (!ready) Prepare(); } void Prepare() { shape = new Mesh();";
+    assert_sound(TEXT("%s ready = true; }", members));
+    assert_leaks(TEXT("%s if (late) ready = true; }", members));
+}
+
+static void a_cache_may_be_a_librarys(void **state) {
+    const char *members =
+        "static Shelf shelf; void Update() { if (shelf.TryGetShape(key, out var old)) "
+        "return; var made = new Mesh();";
+    assert_sound(TEXT("%s shelf.Keep(key, made.vertexCount); }", members));
+    assert_leaks(TEXT("%s shelf.Keep(other, made.vertexCount); }", members));
+}
+
+static void an_owner_frees_what_is_added_to_it(void **state) {
+    assert_sound("Mesh shape; void Start() { shape = new Mesh().AddTo(this); }");
+    assert_sound("void Update() { new Mesh().AddTo(this); }");
+    assert_leaks("void Update() { new Mesh().Clear(); }");
+}
+
+static void listing_a_renderers_materials_copies_them(void **state) {
+    const char *members = "List<Material> all = new(); void Start() { GetComponent<Renderer>()";
+    assert_leaks(TEXT("%s.GetMaterials(all); }", members));
+    assert_sound(TEXT("%s.GetSharedMaterials(all); }", members));
+    assert_sound(
+        TEXT("%s.GetMaterials(all); } void OnDestroy() { foreach (var m in all) Destroy(m); }",
+             members));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_kind_is_known),
+        TEST(a_nested_class_calls_its_own_outer_classes_overload),
+        TEST(a_guarded_call_may_raise_its_own_flag),
+        TEST(a_cache_may_be_a_librarys),
+        TEST(an_owner_frees_what_is_added_to_it),
+        TEST(listing_a_renderers_materials_copies_them),
         TEST(a_class_of_the_projects_is_not_the_engines),
         TEST(each_way_of_freeing_counts),
         TEST(freeing_something_else_does_not_count),

@@ -73,7 +73,7 @@ const Node *argument_for(const Judge *judge, const Node *parameter) {
                : argument_named(judge->site, place - callee->is_extension, name_of(parameter));
 }
 
-static bool fits(const Node *function, const Node *call, bool is_extension) {
+bool takes_arguments(const Node *function, const Node *call, bool is_extension) {
     const Node *list = child(function, R_PARAMETERS);
     size_t given = child_count(arguments_of(call)) + is_extension;
     size_t required = 0;
@@ -119,7 +119,7 @@ static bool add_methods(const Judge *judge, Callees *callees, Class *class, size
         }
         EACH(each, named) {
             const Node *method = ((const Member *)*each)->declaration;
-            if (is(method, N_METHOD) && fits(method, wanted.call, false)) {
+            if (is(method, N_METHOD) && takes_arguments(method, wanted.call, false)) {
                 is_open |= can_be_overridden(method);
                 is_overridden |=
                     wanted.call && (method->modifiers & M_OVERRIDE) && named->count == 1;
@@ -208,7 +208,7 @@ static void add_extensions(const Judge *judge, Callees *callees, Type receiver, 
             EACH(each, table_all(&(*part)->members, wanted.name)) {
                 const Member *method = *each;
                 if (extends(judge, method, receiver) &&
-                    fits(method->declaration, wanted.call, true)) {
+                    takes_arguments(method->declaration, wanted.call, true)) {
                     add_callee(judge, callees, *part,
                                (Callee){class_of(judge->program, *part), method->declaration,
                                         wanted.receiver, .is_extension = true});

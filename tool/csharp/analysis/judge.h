@@ -222,6 +222,9 @@ const Node *arguments_of(const Node *call);
 // The call, creation or element access that an expression is an argument of; or NULL.
 const Node *call_given(const Node *expression);
 
+// Whether a function takes as many arguments as a call gives.
+bool takes_arguments(const Node *function, const Node *call, bool is_extension);
+
 // The argument with this name, or else the one in this place.
 const Node *argument_named(const Node *call, size_t index, const char *name);
 

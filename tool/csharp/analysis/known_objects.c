@@ -50,7 +50,7 @@ static const Maker makers[] = {
 static const Maker copiers[] = {
     {"Renderer MeshRenderer SkinnedMeshRenderer SpriteRenderer LineRenderer TrailRenderer "
      "ParticleSystemRenderer TilemapRenderer",
-     "material materials", MATERIAL},
+     "material materials GetMaterials", MATERIAL},
     {"MeshFilter", "mesh", MESH},
 };
 
@@ -122,7 +122,9 @@ const NativeKind *native_made_by(const Judge *judge, const Node *expression) {
 }
 
 const NativeKind *native_copied_by(const Judge *judge, const Node *access) {
-    return write_at(access) ? NULL : kind_of_access(judge, access, copiers, COUNT_OF(copiers));
+    return write_at(access) || access->role == R_FUNCTION
+               ? NULL
+               : kind_of_access(judge, access, copiers, COUNT_OF(copiers));
 }
 
 bool is_bulky(const NativeKind *kind) {

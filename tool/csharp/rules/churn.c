@@ -18,8 +18,9 @@ static void judge_spawn(Judge *judge, const Instantiation *spawn) {
             arena,
             "%s is instantiated %s, and destroyed %s. Take it from a pool, and give it back.",
             churn.name, describe_frequency(arena, churn.frequency),
-            churn.end.node ? arena_printf(arena, "at %s", line_of(churn.end))
-                           : "when its particles stop"),
+            churn.is_end_guessed ? "by itself, to judge by some of the many prefabs that it may be"
+            : churn.end.node     ? arena_printf(arena, "at %s", line_of(churn.end))
+                                 : "when its particles stop"),
         // One pool serves all that a class makes and that one line destroys.
         .cause = arena_printf(arena, "%s %s", class_key(spawn->call.judge->class),
                               churn.end.node ? line_of(churn.end) : churn.name)};
@@ -29,7 +30,7 @@ static void judge_spawn(Judge *judge, const Instantiation *spawn) {
         add_related(spawn->asked_at.judge, &defect.related, spawn->asked_at.node,
                     "It is asked for here.");
     }
-    if (churn.end.node) {
+    if (churn.end.node && !churn.is_end_guessed) {
         add_related(churn.end.judge, &defect.related, churn.end.node, "It is destroyed here.");
     }
     report_defect(seen_from(judge, spawn->call.judge), defect);

@@ -7,7 +7,8 @@
 #define DESTROYS_WHEN_STOPPED "\n  stopAction: 2"
 
 enum {
-    MAX_PREFABS = 8
+    MAX_PREFABS = 8,
+    SLOW_ROUND = 2, // in seconds
 };
 
 // In order of how soon it is likely to come.
@@ -23,6 +24,7 @@ typedef enum Ending {
 typedef struct End {
     Ending ending;
     Spot call;
+    bool is_guessed; // it is that of one among many prefabs, as a table of assets gives
 } End;
 
 // Whether an earlier statement of its block waits for some time.
@@ -56,7 +58,7 @@ static void consider_end(End *end, Spot call, bool by_itself) {
                     : runs_only_from(call, "Awake OnDestroy") ? ENDING_NONE
                                                               : ENDING_BY_ITSELF;
     if (ending > end->ending) {
-        *end = (End){ending, call};
+        *end = (End){ending, call, false};
     }
 }
 
@@ -95,14 +97,16 @@ static End end_of_spawn(const Instantiation *spawn) {
     EACH(call, &spawn->trail.ends) {
         consider_end(&end, *call, false);
     }
-    EACH(class, &spawn->classes) {
-        End own = own_end_of(*class);
+    bool is_one_of_many = spawn->prefabs.count > MAX_PREFABS;
+    for (size_t i = 0; i < spawn->classes.count; i++) {
+        End own = own_end_of(spawn->classes.items[i]);
+        own.is_guessed = is_one_of_many && i >= spawn->named_classes;
         end = own.ending > end.ending ? own : end;
     }
     for (size_t i = 0; i < spawn->prefabs.count && i < MAX_PREFABS; i++) {
         if (end.ending < ENDING_TIMED &&
             ends_with_its_particles(spawn->call.judge->program, spawn->prefabs.items[i])) {
-            end = (End){ENDING_TIMED, {0}};
+            end = (End){ENDING_TIMED, {0}, is_one_of_many};
         }
     }
     return end;
@@ -178,7 +182,7 @@ static bool is_launched(const Trail *trail, End end) {
 static Severity severity_of(const Instantiation *spawn, Frequency frequency, End end) {
     bool is_often = frequency.rate == RATE_OFTEN;
     if (is_often && (!frequency.doubts || (frequency.doubts == 1 && end.ending >= ENDING_TIMED))) {
-        return SEVERITY_ERROR;
+        return end.is_guessed ? SEVERITY_WARNING : SEVERITY_ERROR;
     }
     // What is built in code is cheap, and is often a probe or a marker that goes at once.
     if (!spawn->original.node) {
@@ -194,12 +198,21 @@ static Severity severity_of(const Instantiation *spawn, Frequency frequency, End
                                                                                 : SEVERITY_NOTE;
 }
 
+static bool copies_a_scriptable_object(const Instantiation *spawn) {
+    Type type = type_of(spawn->original.judge, spawn->original.node);
+    return type.class ? type.class->traits & TRAIT_ASSET : same(type.name, "ScriptableObject");
+}
+
 bool find_churn(const Instantiation *spawn, Churn *churn) {
     Spot call = spawn->asked_at;
     Judge *judge = call.judge;
     Frequency frequency = spawn->frequency;
-    if (frequency.rate < RATE_ONCE) {
+    if (frequency.rate < RATE_ONCE || copies_a_scriptable_object(spawn)) {
         return false;
+    }
+    const Node *start = frequency.cause.node;
+    if ((is(start, N_LOOP) || is(start, N_FOREACH)) && longest_delay_in(start) >= SLOW_ROUND) {
+        frequency.doubts = MAX(frequency.doubts, TRIGGER_DOUBTS);
     }
     bool is_at_each_spawn = frequency.rate == RATE_ONCE || ends_its_own_object(call);
     if (is_at_each_spawn) {
@@ -224,6 +237,7 @@ bool find_churn(const Instantiation *spawn, Churn *churn) {
     *churn = (Churn){severity_of(spawn, frequency, end), frequency, end.call,
                      prefab                 ? path_stem(judge->arena, prefab->path)
                      : spawn->original.node ? spell(judge->arena, spawn->original.node)
-                                            : "A new GameObject"};
+                                            : "A new GameObject",
+                     end.is_guessed};
     return true;
 }

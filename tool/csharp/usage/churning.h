@@ -7,8 +7,9 @@
 typedef struct Churn {
     Severity severity;
     Frequency frequency;
-    Spot end;         // a call that destroys the object; or none, if its particle system does
-    const char *name; // of the prefab, or else the expression that gives it
+    Spot end;            // a call that destroys the object; or none, if its particle system does
+    const char *name;    // of the prefab, or else the expression that gives it
+    bool is_end_guessed; // from some of the many prefabs that the object may be
 } Churn;
 
 // False if the object is not made and destroyed repeatedly.

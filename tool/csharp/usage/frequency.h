@@ -26,6 +26,9 @@ typedef struct Gates {
 
 Gates gates_of(Spot spot);
 
+// In whole seconds, of the delays that are written as numbers.
+long longest_delay_in(const Node *code);
+
 // The same as a condition: whether a node is in one, or is compared.
 bool is_tested(const Node *node);
 

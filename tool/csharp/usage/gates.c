@@ -1,8 +1,12 @@
 // Sorts the conditions that a statement runs under.
 #include "csharp/analysis/known_objects.h"
+#include "csharp/analysis/running.h"
 #include "csharp/usage/frequency.h"
 
 #include <ctype.h>
+
+// They ask a cache that is not one of the usual collections.
+#define OTHER_SEARCHES "TryGet*"
 
 enum {
     MAX_EARLIER_STATEMENTS = 100,
@@ -14,6 +18,7 @@ enum {
 
 typedef struct Reader {
     Judge *judge;
+    const Node *node; // whose gates they are
     const Node *code;
     Gates gates;
 } Reader;
@@ -58,6 +63,21 @@ static bool is_ever_lowered(const Reader *reader, const Member *flag) {
     return found;
 }
 
+// As in "if (!ready) Prepare();", where Prepare raises the flag under no condition.
+static bool is_raised_by_the_call(const Reader *reader, const Member *flag) {
+    const Member *method =
+        is(reader->node, N_CALL) ? bind(reader->judge, reader->node + 1).member : NULL;
+    const Node *body =
+        method && is_method(method) ? short_code(child(method->declaration, R_BODY)) : NULL;
+    EACH_CHILD(statement, body) {
+        if (is(statement, N_STATEMENT) && is(statement + 1, N_ASSIGN) &&
+            bind(reader->judge, child(statement + 1, R_LEFT)).member == flag) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // A member that is null may be filled by a method that this code calls. One that is emptied again
 // lets the code through more than once.
 static bool is_filled_for_good(const Reader *reader, const Member *member) {
@@ -84,10 +104,21 @@ static bool reads_member(const Reader *reader, const Node *code, const Member *m
            (callees.count == 1 && mentions(short_code(callees.items[0].function), member->name));
 }
 
+// As in "store.TryGetIcon(key, out icon)" and then "store.Keep(key, icon)".
+static bool stores_under_key(const Node *use, const Node *lookup) {
+    const Node *call = call_made_on(use);
+    const char *key = name_of(argument_of(lookup, 0));
+    return key && one_of(name_of(lookup), OTHER_SEARCHES) && argument_of(call, 1) &&
+           !one_of(name_of(call), "Try* Get* Remove*") &&
+           same(name_of(argument_of(call, 0)), key) &&
+           same(name_of(receiver_of(lookup)), name_of(use));
+}
+
 // The member that a node fills and that a lookup reads; or NULL.
 static const Member *cache_filled_at(const Reader *reader, const Node *node, const Node *lookup) {
-    const Member *member =
-        is(node, N_IDENTIFIER) && fills(node) ? bind(reader->judge, node).member : NULL;
+    const Member *member = is(node, N_IDENTIFIER) && (fills(node) || stores_under_key(node, lookup))
+                               ? bind(reader->judge, node).member
+                               : NULL;
     return member && reads_member(reader, lookup, member) ? member : NULL;
 }
 
@@ -129,7 +160,7 @@ static const Node *failed_search_in(const Reader *reader, const Node *test, bool
     }
     const Member *helper = test && !value ? bind(reader->judge, test + 1).member : NULL;
     bool searches = helper ? mentions(short_code(helper->declaration), SEARCHES)
-                           : one_of(name_of(test), SEARCHES);
+                           : one_of(name_of(test), SEARCHES " " OTHER_SEARCHES);
     return searches && !value ? test : NULL;
 }
 
@@ -142,11 +173,13 @@ static bool note_gap(Reader *reader, const Node *variable) {
         return true;
     }
     bool is_flag = member && same(name_of(member->type), "bool");
-    bool is_gap = is_flag ? binding.member && is_filled_here(reader, variable) &&
-                                !is_ever_lowered(reader, member)
-                  : binding.local ? !is_parameter(binding.local) && is_filled_here(reader, variable)
-                  : member        ? is_filled_for_good(reader, member)
-                                  : is_filled_here(reader, variable);
+    bool is_gap =
+        is_flag ? binding.member &&
+                      (is_filled_here(reader, variable) || is_raised_by_the_call(reader, member)) &&
+                      !is_ever_lowered(reader, member)
+        : binding.local ? !is_parameter(binding.local) && is_filled_here(reader, variable)
+        : member        ? is_filled_for_good(reader, member)
+                        : is_filled_here(reader, variable);
     reader->gates.only_first_time |= is_gap;
     if (is_gap && member && !is(member->type, N_GENERIC) && !is(member->type, N_WRAPPED_TYPE)) {
         reader->gates.gap = member;
@@ -322,17 +355,23 @@ static bool waits_between_rounds(const Node *loop) {
     return false;
 }
 
+long longest_delay_in(const Node *code) {
+    long longest = 0;
+    EACH_WITHIN(each, short_code(code)) {
+        if (is(each, N_NEW) && one_of(name_of(each), DELAYS)) {
+            longest = MAX(longest, number_at(argument_of(each, 0)));
+        }
+    }
+    return longest;
+}
+
 // Whether a loop that waits has a long delay, or only counts through a few rounds.
 static bool is_slow(const Node *loop) {
     const Node *start = starts_with(loop->source, "for") ? child_of_kind(loop, N_VARIABLES) : NULL;
     long first = number_at(last_child(last_child(start)));
     long last = number_at(last_child(child(loop, R_CONDITION)));
-    bool found = first >= 0 && last >= 0 && labs(last - first) <= FEW_ROUNDS;
-    EACH_WITHIN(each, short_code(loop)) {
-        found |= is(each, N_NEW) && one_of(name_of(each), DELAYS) &&
-                 number_at(argument_of(each, 0)) > LONGEST_PERIOD;
-    }
-    return found;
+    return (first >= 0 && last >= 0 && labs(last - first) <= FEW_ROUNDS) ||
+           longest_delay_in(loop) > LONGEST_PERIOD;
 }
 
 static void read_step(Reader *reader, const Node *node) {
@@ -359,7 +398,7 @@ static void read_step(Reader *reader, const Node *node) {
 }
 
 Gates gates_of(Spot spot) {
-    Reader reader = {spot.judge, code_around(spot.node), {0}};
+    Reader reader = {spot.judge, spot.node, code_around(spot.node), {0}};
     for (const Node *node = spot.node; node != reader.code && parent_of(node) && !reader.gates.loop;
          node = parent_of(node)) {
         read_step(&reader, node);

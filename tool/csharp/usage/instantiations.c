@@ -42,6 +42,7 @@ static void add_instantiation(Instantiation spawn) {
         spawn.prefabs = prefabs_given_by(original.judge, original.node);
     }
     add_classes_on_trail(&spawn.classes, &spawn.trail);
+    spawn.named_classes = spawn.classes.count;
     for (size_t i = 0; i < spawn.prefabs.count && i < MAX_PREFABS; i++) {
         add_classes_at_root(judge->program, spawn.prefabs.items[i], &spawn.classes, 0);
     }

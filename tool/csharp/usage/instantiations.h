@@ -11,9 +11,10 @@ typedef struct Instantiation {
     Spot original; // the expression that gives what is copied; or none
     Spot asked_at; // the outermost call of a factory that leads to `call`; or `call` itself
     Frequency frequency;
-    Trail trail;      // of the object, from `call` and from each of those calls
-    Pointers prefabs; // of UnityFile: those that it is shown to make
-    Pointers classes; // the components that it is shown to have at its root
+    Trail trail;          // of the object, from `call` and from each of those calls
+    Pointers prefabs;     // of UnityFile: those that it is shown to make
+    Pointers classes;     // the components that it is shown to have at its root
+    size_t named_classes; // the first of those, which the code names. The rest are the prefabs'.
 } Instantiation;
 
 // Of Instantiation. A pool's makers are left out, since it is its takes that happen often.

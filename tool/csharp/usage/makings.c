@@ -22,6 +22,9 @@ static bool gives_what_was_set(Judge *judge, const Node *access) {
 
 // Every reading of one property of one member gives the same copy, so they share a trail.
 static Trail trail_of_copy(Spot access, Table *known) {
+    if (is(access.node, N_CALL)) {
+        return trail_of_slot(access);
+    }
     Arena *arena = access.judge->arena;
     const char *key = arena_printf(
         arena, "%s%s", address_key(arena, member_of(access.judge, receiver_of(access.node))),

@@ -2,12 +2,13 @@
 
 #include "csharp/analysis/callers.h"
 
-// In place of a class's name. A nested class, and "using static", give a name with no receiver.
+// In place of a class's name. "using static" gives a name with no receiver.
 #define ANY_CLASS "?"
 #define ANY_STATIC "!"
 
 enum {
-    MAX_USES = 256
+    MAX_USES = 256,
+    MAX_TYPES = 256, // in one file
 };
 
 Codebase *codebase_of(const Program *program) {
@@ -112,6 +113,21 @@ static const char *owner_key(Arena *arena, const char *owner, const char *name, 
     return arena_printf(arena, "%s.%s %d", owner, name, third_party);
 }
 
+// The innermost type around a nested one that declares a name; or NULL.
+static const char *outer_owner_at(Spot spot) {
+    const TypePart *inner = part_around(spot.judge, spot.node);
+    const TypePart *found = NULL;
+    const Node *outer = parent_of(parent_of(inner->node));
+    for (size_t i = 0; is(outer, N_CLASS) && i < inner->script->types.count && i < MAX_TYPES; i++) {
+        const TypePart *part = inner->script->types.items[i];
+        if (contains(part->node, inner->node) && (!found || contains(found->node, part->node)) &&
+            table_get(&part->members, name_of(spot.node))) {
+            found = part;
+        }
+    }
+    return found ? found->name : NULL;
+}
+
 // NULL if it is none of the project's.
 static const char *owner_at(Spot spot) {
     const Node *receiver = receiver_of(spot.node);
@@ -136,7 +152,8 @@ static const char *owner_at(Spot spot) {
         return callees.count ? callees.items[0].class->name : NULL;
     }
     if (!receiver && !creation_initialised_at(spot.node)) {
-        return ANY_STATIC;
+        const char *outer = outer_owner_at(spot);
+        return outer ? outer : ANY_STATIC;
     }
     Type type = type_of(spot.judge, receiver);
     return type.name || type.is_engine ? NULL : ANY_CLASS;
@@ -270,7 +287,8 @@ const Node *code_around(const Node *node) {
 // Of overloads, a call runs those that take as many arguments.
 static bool may_run(Spot call, const Node *function) {
     Callees callees = callees_of(call.judge, call.node);
-    bool found = !callees.count;
+    bool found =
+        !callees.count && (receiver_of(call.node) || takes_arguments(function, call.node, false));
     EACH(callee, &callees) {
         found |= child_count(child(callee->function, R_PARAMETERS)) ==
                  child_count(child(function, R_PARAMETERS));

@@ -206,6 +206,9 @@ static void track_access(Tracker *tracker, Tracked value, const Node *access) {
         track_to(tracker, value, use);
     } else if (is_contents(value.judge, access)) {
         track_contents(tracker, value, use);
+    } else if (is(use, N_CALL) && may_serve(name, TIES_TO_OWNER) &&
+               !callees_of(value.judge, use).count) {
+        tracker->trail.is_lost = true;
     } else if (is(use, N_CALL) && table_get(&value.judge->program->files_by_extension, name)) {
         track_into_callees(tracker, value, use, callees_of(value.judge, use), NULL);
     }
@@ -280,7 +283,11 @@ Trail trail_of(Spot value, bool is_wrapped) {
 
 Trail trail_of_slot(Spot access) {
     Tracker tracker = {.arena = access.judge->arena};
-    track_slot(&tracker, (Tracked){access.judge, access.node, false, false}, access.node);
+    Tracked value = {access.judge, access.node, false, false};
+    track_slot(&tracker, value, access.node);
+    if (is(access.node, N_CALL) && argument_of(access.node, 0)) {
+        track_store(&tracker, value, argument_of(access.node, 0), true);
+    }
     arena_free(&tracker.scratch);
     return tracker.trail;
 }

@@ -27,7 +27,7 @@ typedef struct Trail {
 // `is_wrapped` says that the value is a sprite, and that the object is its texture.
 Trail trail_of(Spot value, bool is_wrapped);
 
-// The same, for what a property of the engine's refers to.
+// The same, for what a property of the engine's refers to, or what a call fills a list with.
 Trail trail_of_slot(Spot access);
 
 // A return that skips the call which frees or gives back a local's value; or NULL.
