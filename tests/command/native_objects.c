@@ -469,9 +469,23 @@ static void listing_a_renderers_materials_copies_them(void **state) {
              members));
 }
 
+static void a_plain_objects_cache_is_not_its_askers(void **state) {
+    put_asset("Model.cs", "class Model { Mesh shape; public void Show() { if (shape == null) shape "
+                          "= new Mesh(); } }");
+    put_asset("Models.cs", "static class Models { public static Model Car = new Model(); }");
+    put_spawner("Hud");
+    put_asset("Hud.cs", "class Hud : MonoBehaviour { void Start() { Models.Car.Show(); } }");
+    assert_string_equal(leaks(), "");
+    put_asset(
+        "Hud.cs",
+        "class Hud : MonoBehaviour { Model own = new Model(); void Start() { own.Show(); } }");
+    assert_string_equal(leaks(), "Model.cs:1");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_kind_is_known),
+        TEST(a_plain_objects_cache_is_not_its_askers),
         TEST(a_nested_class_calls_its_own_outer_classes_overload),
         TEST(a_guarded_call_may_raise_its_own_flag),
         TEST(a_cache_may_be_a_librarys),

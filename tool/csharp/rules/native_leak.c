@@ -345,6 +345,19 @@ static bool judge_releases(Judge *judge, const Making *making) {
     return frequency.rate >= RATE_ON_EVENTS;
 }
 
+// A component that only asks a plain object for what it keeps may share that object with others.
+static bool fills_anothers_cache(Frequency frequency) {
+    if (frequency.rate != RATE_ONCE || !frequency.filled || may_be_component(frequency.filled)) {
+        return false;
+    }
+    bool is_named = false;
+    EACH(part, &frequency.owner->parts) {
+        is_named |=
+            uses_in(frequency.owner->program->arena, *part, frequency.filled->name)->count > 0;
+    }
+    return !is_named;
+}
+
 static void judge_making(Judge *judge, const Making *making) {
     const Trail *trail = &making->trail;
     if (trail->ends_at_once && !trail->is_lost) {
@@ -371,13 +384,15 @@ static void judge_making(Judge *judge, const Making *making) {
     bool is_cached = frequency.rate == RATE_ONCE && !is_component(frequency.owner) &&
                      !is(frequency.cause.node, N_FIELD) && !is(frequency.cause.node, N_METHOD);
     if (frequency.rate >= RATE_ONCE) {
-        report_leak(judge, (Leak){making,
-                                  frequency,
-                                  is_cached ? SEVERITY_NOTE : worst_at(frequency),
-                                  "and is never freed",
-                                  frequency.rate == RATE_ONCE ? "in OnDestroy"
-                                                              : "once it has been used or replaced",
-                                  {0}});
+        report_leak(judge,
+                    (Leak){making,
+                           frequency,
+                           is_cached || fills_anothers_cache(frequency) ? SEVERITY_NOTE
+                                                                        : worst_at(frequency),
+                           "and is never freed",
+                           frequency.rate == RATE_ONCE ? "in OnDestroy"
+                                                       : "once it has been used or replaced",
+                           {0}});
     }
 }
 

@@ -235,6 +235,7 @@ static Frequency through_first_time(Frequency frequency, Spot spot, const Gates 
     first.refill = refill_of(gates, frequency.rate > RATE_ONCE || frequency.is_deferred ||
                                         frequency.refill > REFILL_FOR_EACH_OWNER);
     first.owner = first.refill == REFILL_FOR_EACH_OWNER ? frequency.owner : first.owner;
+    first.filled = gates->gap || gates->fills_a_cache ? spot.judge->class : NULL;
     first.is_presumed = frequency.is_presumed;
     return first;
 }

@@ -61,6 +61,8 @@ typedef struct Frequency {
     bool is_deferred;     // it passes through a delegate that other code may keep and run again
     bool is_aside;        // it passes through debugging code, or starts in a class that is not used
     Refill refill;
+    const Class
+        *filled; // the last on the path whose empty member or cache lets it through; or NULL
 } Frequency;
 
 // The busiest path from each of a few classes. One with RATE_NEVER starts at an uncalled function.
