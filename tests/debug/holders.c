@@ -85,7 +85,7 @@ static void every_instance_is_listed_with_the_most_bytes_first(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(asking_with_debugging_off_fails),
-        TEST(two_moments_differ_by_what_leaked_between),
+        TEST_UNLESS(LACKS_STACKS, two_moments_differ_by_what_leaked_between, test_teardown),
         TEST(every_instance_is_listed_with_the_most_bytes_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

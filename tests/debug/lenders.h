@@ -28,6 +28,13 @@ void open_lender_on(lender_kind kind, size_t size, weir_env env);
 void close_lender(void);
 size_t lender_live(void);
 
+// WebAssembly has no stacks, so all that it lends falls into one group.
+#ifdef __wasm__
+#define LACKS_STACKS true
+#else
+#define LACKS_STACKS false
+#endif
+
 // The address that a call returned to, which its stack must hold.
 typedef const void *site;
 
