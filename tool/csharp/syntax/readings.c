@@ -103,12 +103,8 @@ Readings *read_builds(Arena *arena, FileBytes *text, const char *unity_version, 
     return readings;
 }
 
-static size_t differences(const Build *one, const Build *other) {
-    size_t count = 0;
-    for (uint64_t differing = one->met ^ other->met; differing; differing &= differing - 1) {
-        count++;
-    }
-    return count;
+static int differences(const Build *one, const Build *other) {
+    return __builtin_popcountll(one->met ^ other->met);
 }
 
 static Reading *nearest_reading(const Readings *readings, const Build *build) {
