@@ -40,7 +40,7 @@ static void a_package_is_read_once(void **state) {
 }
 
 static void a_package_that_cannot_be_read_is_named(void **state) {
-    put_manifest(".", "file:../Shared/ui");
+    put_manifest(".", "file:../Missing/ui");
     verify("");
     assert_query(FINDINGS, "unreadable warning Packages/manifest.json");
     assert_contains(err, "com.acme.ui");
